@@ -9,6 +9,7 @@ from wordtide.assets import (
     changes,
     classifiers,
     counts,
+    domain_posts,
     domains,
     embeddings,
     events,
@@ -22,6 +23,7 @@ from wordtide.assets import (
     senses,
     sensitivity,
     slices,
+    templates,
     terms,
     themes,
 )
@@ -32,10 +34,12 @@ STEPS = {
     for module in (
         importing,
         posts,
+        templates,
         counts,
         slices,
         pairs,
         domains,
+        domain_posts,
         reviews,
         changes,
         sensitivity,

@@ -4,10 +4,10 @@ import polars as pl
 
 from wordtide.assets.embeddings import aligned_of, meaning_comparisons
 from wordtide.assets.meaning import chosen_words
-from wordtide.assets.seeds import seed_words
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.study import SETTINGS_FILE, Study
+from wordtide.ingest.slicing import seed_words
 from wordtide.ingest.vocabulary import Vocabulary
 from wordtide.resources.build import Build
 

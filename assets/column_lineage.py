@@ -21,7 +21,11 @@ def column_sources(table: str) -> dict[str, list[tuple[str, str]]]:
         return {}
     # A query is a condition on `wording`. No other variable names a column.
     variables = defaultdict[str, object](
-        lambda: 1, query="wording IS NOT NULL", members="true", partitions="true"
+        lambda: 1,
+        query="wording IS NOT NULL",
+        followed="wording IS NOT NULL",
+        members="true",
+        partitions="true",
     )
     schema = {name: {column.name: "TEXT" for column in it.columns} for name, it in TABLES.items()}
     schema["wanted_partitions"] = {"source": "TEXT", "day": "TEXT"}

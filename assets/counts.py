@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import polars as pl
 
 from wordtide.assets.step import step
-from wordtide.ingest.slicing import query_condition
+from wordtide.ingest.slicing import followed_condition, query_condition
 from wordtide.resources.build import Build, Partition
 
 _KEY = pl.Schema({"day": pl.Date, "source": pl.String})
@@ -51,6 +51,7 @@ def _days_without(keys: pl.DataFrame) -> pl.DataFrame:
     return days.join(keys, on=_KEY.names(), how="anti")
 
 
-@step(models=["community_counts"], settings=query_condition)
+@step(models=["community_counts"], settings=followed_condition)
 def community_counts(build: Build) -> None:
-    build.write("community_counts", build.model("community_counts", query=query_condition(build.study)))
+    conditions = {"query": query_condition(build.study), "followed": followed_condition(build.study)}
+    build.write("community_counts", build.model("community_counts", **conditions))

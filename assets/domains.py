@@ -1,106 +1,169 @@
-"""Each seed's network, its cascade down to the domain, and the domain day by day."""
+"""Each seed's network, and its cascade down to the domain."""
 
+from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
 
 import polars as pl
 
-from wordtide.assets.seeds import explain_unusable_seed, seed_choices, seed_words
-from wordtide.assets.slices import resolve_slice
+from wordtide.analysis.thresholds import MIN_TEXTS
+from wordtide.assets.seeds import explain_unusable_seed, refuse_unwritten_seeds, seed_choices
+from wordtide.assets.slices import resolve_slice, slice_members
 from wordtide.assets.step import step
 from wordtide.core.fingerprint import fingerprint
+from wordtide.core.seeds import SEED_SLICE, seed_pattern
+from wordtide.core.settings import Review
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.ingest.slicing import query_condition
+from wordtide.ingest.slicing import holding_any, query_condition, seed_words, slice_conditions
 from wordtide.resources.build import Build
 from wordtide.resources.counting import count_words, passing_texts
 
+# More of a seed's posts would hardly move its domain, and each resample reads them all.
+_MOST_POSTS = 50_000
 
-def _cascade_slice(build: Build) -> str:
-    return resolve_slice(build, "cascade.slice", build.settings.cascade.slice)
+
+def searched_slice(build: Build, seed: str) -> str:
+    """The slice whose pairs are a seed's network."""
+    named = resolve_slice(build, "cascade.slice", build.settings.cascade.slice)
+    return SEED_SLICE + seed if build.settings.cascade.scope == "seed" else named
+
+
+def _network_settings(study: Study) -> object:
+    return seed_words(study), study.settings.cascade.model_dump(include={"slice", "scope", "steps"})
 
 
 @step(
+    "unusable_seeds",
     models=["ego_networks"],
     reads=["slices", "slice_sizes", "slice_texts", "tokens"],
-    settings=lambda study: (seed_words(study), study.settings.cascade.slice, study.settings.cascade.steps),
+    settings=_network_settings,
 )
 def ego_networks(build: Build) -> None:
-    name, steps = _cascade_slice(build), build.settings.cascade.steps
-    made_from = (name, build.parts_of("bigram_tables")[name], steps)
-    for seed in build.stale_parts(dict.fromkeys(seed_words(build.study), made_from)):
-        network = build.frame("ego_networks", slice=name, seed=seed, steps=steps)
+    seeds, cascade = seed_words(build.study), build.settings.cascade
+    refuse_unwritten_seeds(build, seeds)
+    pairs, tokens = build.parts_of("bigram_tables"), build.catalog.stamps["tokens"].output
+    names = {seed: searched_slice(build, seed) for seed in seeds}
+    for seed in build.stale_parts(
+        {it: (name, pairs.get(name, tokens), cascade.steps) for it, name in names.items()}
+    ):
+        build.clear(seed)
+        min_texts = MIN_TEXTS if cascade.scope == "seed" else 1
+        network = build.frame(
+            "ego_networks", slice=names[seed], seed=seed, steps=cascade.steps, min_texts=min_texts
+        )
         if network.is_empty():
-            raise explain_unusable_seed(build, seed, name)
-        build.write("ego_networks", network, seed)
+            build.write("unusable_seeds", explain_unusable_seed(build, seed, names[seed]), seed)
+        else:
+            build.write("ego_networks", network, seed)
 
 
-def _languages(build: Build, seed: str) -> tuple[str, ...]:
+def comparable_posts(build: Build, seed: str) -> str:
+    """A condition for the posts in the languages that a seed is used in, whatever the study's query."""
+    read = query_condition(build.study, "") if build.settings.cascade.scope == "seed" else "true"
     if build.query("SELECT count(DISTINCT language) FROM tokens").item() == 1:
-        return ()
-    return tuple(build.frame("seed_languages", seed=seed)["language"])
+        return read
+    return f"{read} AND language IN {literal(build.frame('seed_languages', seed=seed)['language'].to_list())}"
 
 
-def _background(build: Build, languages: tuple[str, ...]) -> Path:
-    """The study's distinct texts in some languages or in all, whatever its query."""
+def _count_words(build: Build, members: str, without: str | None = None) -> pl.DataFrame:
     is_whole = build.query(
         "SELECT posts = (SELECT count(*) FROM tokens) FROM slices WHERE slice = 'all'"
     ).item()
-    if is_whole and not languages:
-        return build.path_of("slice_texts", "all")
-    return passing_texts(build, f"language IN {literal(list(languages))}" if languages else "true")
+    texts = (
+        build.path_of("slice_texts", "all")
+        if is_whole and members == "true"
+        else passing_texts(build, members)
+    )
+    return count_words(build, [texts], without=without)
 
 
 def _cascade_settings(study: Study) -> object:
-    return study.settings.cascade, study.settings.random_seed, seed_choices(study)
+    return study.settings.cascade, study.settings.random_seed, seed_choices(study), slice_conditions(study)
 
 
 @step(
     "cascade_levels",
     "seed_senses",
     "domain_words",
-    models=["seed_languages", "chosen_texts"],
-    reads=["ego_networks", "slices"],
+    "domain_references",
+    "domain_weights",
+    models=["seed_languages", "chosen_texts", "post_words"],
+    reads=["ego_networks", "slices", "timeline", "burst_slices"],
     settings=_cascade_settings,
-    follows={"cascade_levels": "community_levels", "domain_words": "community_levels"},
+    follows=dict.fromkeys(["cascade_levels", "domain_words", "domain_weights"], "community_levels"),
 )
 def community_levels(build: Build) -> None:
-    from wordtide.analysis.cascade import fractionate
-
-    settings, name, choices = build.settings, _cascade_slice(build), seed_choices(build.study)
-    shared = fingerprint(build.catalog.stamps["tokens"].output, settings.cascade, settings.random_seed)
-    networks, background = build.parts_of("ego_networks"), cache(partial(_background, build))
-    for seed in build.stale_parts(
-        {seed: (network, shared, choices[seed]) for seed, network in networks.items()}
-    ):
-        edges = build.query("SELECT word_a, word_b, weight FROM ego_networks WHERE seed = $1", seed)
-        texts = build.model("chosen_texts", slice=name)
-        seed_texts = build.query(f"SELECT words FROM (\n{texts}) WHERE list_contains(words, $1)", seed)[
-            "words"
-        ]
-        other_words = count_words(build, [background(_languages(build, seed))], without=seed)
-        found = fractionate(
-            seed, edges, seed_texts, other_words, settings.cascade, choices[seed], settings.random_seed
-        )
-        for table, rows in found._asdict().items():
+    settings, choices = build.settings, seed_choices(build.study)
+    stamps = [build.catalog.stamps[name].output for name in ("tokens", "templates", "burst_slices")]
+    shared = fingerprint(stamps, settings.cascade, settings.random_seed, query_condition(build.study, ""))
+    networks, counts = build.parts_of("ego_networks"), cache(partial(_count_words, build))
+    usable = build.query("SELECT DISTINCT seed FROM ego_networks")["seed"]
+    for seed in build.stale_parts({seed: (networks[seed], shared, choices[seed]) for seed in usable}):
+        build.clear(seed)
+        name = searched_slice(build, seed)
+        for table, rows in _find_domain(build, seed, name, choices[seed], counts).items():
             build.write(table, rows.with_columns(seed=pl.lit(seed), slice=pl.lit(name)), seed)
 
 
-@step(models=["domain_edges"], reads=["slices"], settings=lambda study: study.settings.cascade.slice)
+def _find_domain(
+    build: Build, seed: str, name: str, choices: Review, counts: Callable[..., pl.DataFrame]
+) -> dict[str, pl.DataFrame]:
+    from wordtide.analysis.cascade import fractionate
+    from wordtide.analysis.membership import learn_weights, less, reviewed, spelled_alike, word_counts
+    from wordtide.analysis.reference import Reference, choose_reference
+
+    settings, comparable = build.settings.cascade, comparable_posts(build, seed)
+    alike = spelled_alike(seed, counts(comparable)["word"])
+    posts = build.frame("post_words", members=f"{comparable} AND {holding_any(alike)}", marks=alike)
+    is_seed = pl.element().str.contains(seed_pattern(seed))
+    posts = posts.with_columns(holds_seed=pl.col("marks").list.eval(is_seed).list.any())
+    with_seed = posts.filter("holds_seed")["words"]
+    if settings.scope == "seed":
+        reference = choose_reference(seed, word_counts(with_seed), less(counts(comparable), with_seed))
+        members = f"{comparable} AND {slice_members(build)[name].condition}"
+        searched = build.frame("post_words", members=members, marks=alike).head(_MOST_POSTS)
+        # A series such as a daily briefing names the seed beside the day's other news, which would keep it company.
+        if 3 * searched["has_label"].sum() < len(searched):
+            searched = searched.filter(~pl.col("has_label"))
+        burst_days = build.query(
+            "SELECT day FROM timeline JOIN burst_slices ON burst = slice WHERE collection_change IS NULL"
+        )
+        texts, in_bursts = searched["words"], searched["day"].is_in(burst_days["day"].implode())
+    else:
+        reference = Reference(counts(comparable, without=seed), [])
+        chosen = build.model("chosen_texts", slice=name)
+        texts = build.query(f"SELECT words FROM (\n{chosen}) WHERE list_contains(words, $1)", seed)["words"]
+        in_bursts = None
+    is_general = bool(reference.languages)
+    edges = build.query("SELECT word_a, word_b, weight FROM ego_networks WHERE seed = $1", seed)
+    found = fractionate(
+        seed,
+        edges,
+        texts,
+        reference.counts,
+        settings,
+        choices,
+        build.settings.random_seed,
+        in_bursts=in_bursts,
+        is_general=is_general,
+    )
+    tables = found._asdict()
+    senses = tables.pop("senses")
+    about = {
+        "posts": [len(with_seed)],
+        "languages": pl.Series([reference.languages], dtype=pl.List(pl.String)),
+    }
+    tables["domain_references"] = pl.DataFrame(about)
+    if settings.membership == "score":
+        weights = learn_weights(seed, posts, reference.counts["word", "texts"], senses, is_general=is_general)
+        tables["domain_weights"] = reviewed(
+            weights, found.domain_words["word"].to_list(), list(choices.keep), list(choices.drop)
+        )
+    return tables
+
+
+@step(models=["domain_edges"], reads=["cascade_levels"])
 def domain_edges(build: Build) -> None:
     for seed in build.stale_parts(build.parts_of("community_levels")):
-        build.write("domain_edges", build.model("domain_edges", slice=_cascade_slice(build), seed=seed), seed)
-
-
-@step(
-    "subtheme_daily",
-    models=["domain_daily", "subtheme_daily"],
-    settings=lambda study: (query_condition(study), study.settings.pairs.radius),
-)
-def domain_daily(build: Build) -> None:
-    query, stamps = query_condition(build.study), build.catalog.stamps
-    shared = (stamps["tokens"].output, stamps["burst_slices"].output, query, build.settings.pairs.radius)
-    domains = build.parts_of("community_levels")
-    for seed in build.stale_parts({seed: (domain, shared) for seed, domain in domains.items()}):
-        for table in ("domain_daily", "subtheme_daily"):
-            build.write(table, build.model(table, seed=seed, query=query), seed)
+        name = build.query("SELECT slice FROM cascade_levels WHERE seed = $1 AND chosen", seed).item()
+        build.write("domain_edges", build.model("domain_edges", slice=name, seed=seed), seed)

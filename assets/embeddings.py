@@ -34,7 +34,8 @@ def _cleaning(study: Study) -> object:
 
 
 @step(
-    reads=["tokens", "slices", "burst_slices", "comparisons"],
+    models=["template_repeats"],
+    reads=["slices", "burst_slices", "comparisons"],
     settings=lambda study: (
         _cleaning(study),
         _compared_slices(study),
@@ -57,8 +58,9 @@ def meaning_texts(build: Build) -> None:
             members += (
                 f" AND language = {literal(languages.sort(-pl.col('posts'), 'language')['language'][0])}"
             )
-        posts = build.batches(f"SELECT * EXCLUDE (words, texts) FROM tokens WHERE {members}")
-        staged = build.stage(vocabulary.running_texts(batch, settings.min_tokens) for batch in posts)
+        own_places = build.frame("template_repeats", members=members)
+        posts = build.batches(f"SELECT * EXCLUDE (words) FROM tokens WHERE {members}")
+        staged = build.stage(vocabulary.running_texts(it, settings.min_tokens, own_places) for it in posts)
         build.write(
             "meaning_texts",
             f"SELECT {literal(name)} AS slice, md5_number_lower(text) AS sentence_id, * "

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from wordtide.analysis.thresholds import scaled_min_count
+from wordtide.analysis.thresholds import scaled_min_count, seed_min_count
 from wordtide.assets.slices import slice_members
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
+from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import slice_conditions
 from wordtide.resources.build import Build
@@ -42,8 +43,9 @@ def _pair_settings(study: Study) -> object:
     return study.settings.pairs, study.settings.preset
 
 
-def min_count_for(build: Build, posts: int, words: int) -> int:
-    return build.settings.pairs.min_count or scaled_min_count(build.settings.preset, posts, words)
+def min_count_for(build: Build, posts: int, words: int, *, of_seed: bool = False) -> int:
+    scaled = seed_min_count(words) if of_seed else scaled_min_count(build.settings.preset, posts, words)
+    return build.settings.pairs.min_count or scaled
 
 
 @step("slice_sizes", models=["slice_sizes"], reads=["slices"], settings=_pair_settings)
@@ -59,7 +61,9 @@ def bigram_tables(build: Build) -> None:
                 "No word is left in any post once links, stop words and the lists under [text] are applied. "
                 "Check those lists, and which column is read as the text."
             )
-        min_count = min_count_for(build, posts[name], size["words"].item())
+        min_count = min_count_for(
+            build, posts[name], size["words"].item(), of_seed=name.startswith(SEED_SLICE)
+        )
         build.write("slice_sizes", size.with_columns(min_count=min_count), name)
         words = words_in_pairs(build, counts_in(build, name), min_count)
         pairs = (

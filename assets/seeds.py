@@ -2,17 +2,19 @@
 
 from difflib import get_close_matches
 
+import polars as pl
+
+from wordtide.analysis.thresholds import MIN_TEXTS
+from wordtide.assets.slices import resolve_slice
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.review import REVIEW_FILE, WordChoices
+from wordtide.core.seeds import with_similar_words
 from wordtide.core.settings import Review
 from wordtide.core.study import Study
+from wordtide.ingest.slicing import holding_any, seed_words
 from wordtide.ingest.vocabulary import Vocabulary
+from wordtide.report.wording import counted
 from wordtide.resources.build import Build
-
-
-def seed_words(study: Study) -> list[str]:
-    """The seeds as they stand in `tokens`: `#Ebola` is `ebola`."""
-    return list(dict.fromkeys(Vocabulary.of(study).words_of(study.settings.seeds, "seeds")))
 
 
 def settings_choices(study: Study) -> dict[str, Review]:
@@ -21,7 +23,7 @@ def settings_choices(study: Study) -> dict[str, Review]:
     choices = dict.fromkeys(seed_words(study), Review())
     for name, review in study.settings.domains.items():
         key = f"domains.{name}"
-        [seed] = vocabulary.words_of([name], key)
+        seed = vocabulary.seed_word(name, key)
         if seed not in choices:
             hint = did_you_mean(seed, choices) or " Add it to `seeds`."
             raise UserError(f"study.toml: {key}: there is no seed {name!r}.{hint}")
@@ -40,7 +42,7 @@ def saved_choices(study: Study) -> dict[str, WordChoices]:
     vocabulary, seeds, saved = Vocabulary.of(study), seed_words(study), {}
     for name, given in study.review.domains.items():
         key = f"domains.{name}"
-        [seed] = vocabulary.spelled([name], f"{REVIEW_FILE}: {key}")
+        seed = name if name in seeds else vocabulary.seed_word(name, key)
         if seed in saved:
             raise UserError(f"{REVIEW_FILE}: {key} is the second entry for {seed!r}. Join the two.")
         if seed not in seeds and given.seen is None:
@@ -68,42 +70,63 @@ def seed_choices(study: Study) -> dict[str, Review]:
     return choices
 
 
-def explain_unusable_seed(build: Build, seed: str, slice_name: str) -> UserError:
-    """Why a seed has no network in a slice, and what to do."""
-    texts, min_count = build.query(
-        "SELECT (SELECT count(*) FROM slice_texts WHERE slice = $2 AND list_contains(words, $1)), min_count "
-        "FROM slice_sizes WHERE slice = $2",
-        seed,
-        slice_name,
-    ).row(0)
-    counted, written = build.query(
+def refuse_unwritten_seeds(build: Build, seeds: list[str]) -> None:
+    """Where not one seed is a word of any post, the cause is a slip, and there is nothing to follow."""
+    if seeds and build.query(f"SELECT 1 FROM tokens WHERE {holding_any(seeds)} LIMIT 1").is_empty():
+        [(_, reason, similar)] = explain_unusable_seed(build, seeds[0], "all").rows()
+        raise UserError(with_similar_words(reason, similar))
+
+
+def explain_unusable_seed(build: Build, seed: str, slice_name: str) -> pl.DataFrame:
+    """Why a seed has no network in a slice, and what to do, as its row of `unusable_seeds`."""
+    posts, written = build.query(
         "SELECT count(*) FILTER (list_contains(words, $1)), count(*) FILTER (contains(wording, $2)) FROM tokens",
         seed,
         f" {seed} ",
     ).row(0)
-    wider = 'set slice = "all" under [cascade]' if slice_name != "all" else "widen the query"
-    if texts and min_count == 1:
-        return UserError(
-            f"The seed {seed!r} stands alone in every text of the slice {slice_name!r}. Choose another."
-        )
-    if texts:
-        return UserError(
-            f"The seed {seed!r} is in {texts:,} texts of the slice {slice_name!r}, but none of its pairs reaches "
-            f"min_count = {min_count}. Lower min_count under [pairs], {wider}, or choose a commoner seed."
-        )
-    if counted:
-        return UserError(
-            f"The seed {seed!r} is in {counted:,} posts, but in none of the slice {slice_name!r}. "
-            f"In study.toml, {wider}, or choose another seed."
-        )
-    if written:
-        return UserError(
+    similar: list[str] = []
+    if posts:
+        reason = _too_rare(build, seed, slice_name, posts)
+    elif written:
+        reason = (
             f"The seed {seed!r} is left out of every post: it is a stop word or a number, or a word list "
             f'drops it. Under [text], add keep = ["{seed}"] for a stop word, or mend the lists.'
         )
-    near = _near_words(build, seed)
-    hint = f"Did you mean {' or '.join(map(repr, near))}? Correct" if near else "Choose another under"
-    return UserError(f"The seed {seed!r} is in no post. {hint} `seeds` in study.toml.")
+    else:
+        reason, similar = (
+            f"The seed {seed!r} is in no post. Correct `seeds` in study.toml.",
+            _near_words(build, seed),
+        )
+    return pl.DataFrame(
+        {"seed": [seed], "reason": [reason], "similar_words": pl.Series([similar], dtype=pl.List(pl.String))}
+    )
+
+
+def _too_rare(build: Build, seed: str, slice_name: str, posts: int) -> str:
+    settings = build.settings
+    texts, min_count = build.query(
+        "SELECT (SELECT count(*) FROM slice_texts WHERE slice = $2 AND list_contains(words, $1)), "
+        "(SELECT min_count FROM slice_sizes WHERE slice = $2)",
+        seed,
+        slice_name,
+    ).row(0)
+    searched = resolve_slice(build, "cascade.slice", settings.cascade.slice)
+    found = f"The seed {seed!r} is in {counted(texts, 'distinct text')} of the slice {searched!r}"
+    remedies = ['set slice = "all" under [cascade]'] if searched != "all" else []
+    remedies += ["widen the query"] if settings.query.strip() else []
+    remedies += ['add other spellings, as in "word OR words"', "or choose a commoner seed."]
+    if not texts:
+        cause = f"The seed {seed!r} is in {counted(posts, 'post')}, but in none of the slice {searched!r}."
+    elif min_count > 1:
+        cause = f"{found}, but none of its pairs reaches min_count = {min_count}."
+        remedies.insert(0, "lower min_count under [pairs]")
+    elif settings.cascade.scope == "seed":
+        cause = (
+            f"{found}. That is too few for a domain: no word beside it is in {MIN_TEXTS} texts of its posts."
+        )
+    else:
+        cause = f"{found}, and stands alone in each."
+    return f"{cause} In study.toml, {', '.join(remedies)}"
 
 
 def _near_words(build: Build, seed: str) -> list[str]:

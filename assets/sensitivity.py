@@ -1,6 +1,6 @@
 """How far the domains and the significant pairs move when one setting does.
 
-Each variant runs the very steps that made the study's own result. The slices stay as they are, so the bursts do too.
+Each variant runs the very steps that made the study's own result. The slices and their texts stay as they are.
 """
 
 from collections.abc import Callable, Iterator
@@ -11,8 +11,9 @@ import polars as pl
 
 from wordtide.analysis.sensitivity import Difference, domain_difference, pair_difference
 from wordtide.assets.changes import ztest_deltas
-from wordtide.assets.domains import community_levels, ego_networks
-from wordtide.assets.pairs import bigram_tables
+from wordtide.assets.domains import community_levels, ego_networks, searched_slice
+from wordtide.assets.pairs import bigram_tables, slice_texts, word_counts
+from wordtide.assets.slices import slices
 from wordtide.assets.step import step
 from wordtide.assets.trial import Trial
 from wordtide.core.errors import UserError
@@ -24,8 +25,11 @@ from wordtide.core.tables import TABLES
 from wordtide.resources.build import Build
 
 _READS = sorted(
-    {"domain_words", "cascade_levels", "ztest_deltas", "change_tests"}.union(
-        *(it.reads for it in (bigram_tables, ego_networks, community_levels, ztest_deltas))
+    {"domain_words", "cascade_levels", "unusable_seeds", "ztest_deltas", "change_tests"}.union(
+        *(
+            it.reads
+            for it in (slices, slice_texts, bigram_tables, ego_networks, community_levels, ztest_deltas)
+        )
     )
 )
 _WORDS = "SELECT word, strength FROM domain_words WHERE seed = $1"
@@ -48,10 +52,15 @@ class _Subject(NamedTuple):
 
 
 def _domain(build: Build, trial: Trial, seed: str) -> tuple[int, Difference]:
-    searched = build.query("SELECT slice FROM cascade_levels WHERE seed = $1 AND chosen", seed).item()
+    searched = searched_slice(trial, seed)
+    if searched not in build.parts_of("slice_texts"):  # The paper's preset gives a seed no slice of its own.
+        for earlier in (slices, slice_texts, word_counts):
+            trial.make(earlier, searched)
     if (trial.settings.pairs, trial.settings.preset) != (build.settings.pairs, build.settings.preset):
         trial.make(bigram_tables, searched)
         trial.make(ego_networks, seed)
+        for reason in trial.query("SELECT reason FROM unusable_seeds WHERE seed = $1", seed)["reason"]:
+            raise UserError(reason)
     trial.make(community_levels, seed)
     min_count = trial.query("SELECT min_count FROM slice_sizes WHERE slice = $1", searched).item()
     return min_count, domain_difference(build.query(_WORDS, seed), trial.query(_WORDS, seed))
@@ -84,7 +93,12 @@ def _subjects(build: Build) -> Iterator[_Subject]:
 
 def _variant(settings: Settings, setting: str, value: object) -> Settings:
     # Resamples give the words their stability, which is not compared, and take most of the cascade's time.
-    return settings.rewritten({VARIED[setting]: value, "cascade.resamples": 1})
+    fixed = {
+        "cascade.resamples": 1,
+        "bursts.of": settings.bursts.of,
+        "templates.once": settings.templates.once,
+    }
+    return settings.rewritten({VARIED[setting]: value} | fixed)
 
 
 def _read_of(settings: Settings) -> object:

@@ -7,6 +7,7 @@ import polars as pl
 from wordtide.assets.posts import token_recipe
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError, did_you_mean
+from wordtide.core.seeds import SEED_SLICE
 from wordtide.ingest.slicing import Members, members_by_slice, slice_conditions
 from wordtide.resources.build import Build
 
@@ -21,12 +22,18 @@ def burst_slices(build: Build) -> None:
             f"None of the {collected:,} posts is in {' or '.join(build.settings.languages)} and matches the query "
             f"{build.settings.query!r}. Widen those. The column tokens.language shows each post's language."
         )
+    if not posts and build.settings.templates.exclude:
+        raise UserError(
+            f"Each of the {collected:,} posts is excluded under [templates] or fails the query "
+            f"{build.settings.query!r}. Exclude less, or widen the query."
+        )
     if not posts:
         raise UserError(
             f"None of the {collected:,} posts matches the query {build.settings.query!r}. It finds whole "
             "words: widen it with OR, or with a star as in vaccin*."
         )
-    found = find_bursts(build.query("FROM community_counts"), build.settings.bursts)
+    counts = build.query("SELECT source, community, day, followed AS posts, collected FROM community_counts")
+    found = find_bursts(counts, build.settings.bursts)
     build.write("burst_slices", found.bursts)
     build.write("timeline", found.timeline)
 
@@ -57,10 +64,9 @@ def slices(build: Build) -> None:
         build.frame("slices", slice=name, kind=members.kind, members=members.condition, recipe=recipe)
         for name, members in slice_members(build).items()
     )
-    # A named day without posts gets its reason among the themes.
-    found = found.filter(
-        (pl.col("posts") > 0) | ~pl.col("slice").is_in(list(build.settings.themes.day_slices))
-    )
+    # A named day without posts gets its reason among the themes, and a seed among the domains.
+    is_explained = pl.col("slice").is_in(list(build.settings.themes.day_slices)) | (pl.col("kind") == "seed")
+    found = found.filter((pl.col("posts") > 0) | ~is_explained)
     for name in found.filter(pl.col("posts") == 0)["slice"]:
         first, last = found.filter(slice="all").select("first_day", "last_day").row(0)
         raise UserError(
@@ -68,6 +74,11 @@ def slices(build: Build) -> None:
             "dates, sources, communities and query in study.toml."
         )
     build.write("slices", found)
+
+
+def study_slices(build: Build) -> dict[str, str]:
+    """The fingerprint of each slice's texts, but for the seeds' own slices, which serve only their domains."""
+    return {name: it for name, it in build.parts_of("slice_texts").items() if not name.startswith(SEED_SLICE)}
 
 
 def resolve_slice(build: Build, key: str, name: str) -> str:

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from wordtide.assets.seeds import seed_words
-from wordtide.assets.slices import slice_members
+from wordtide.assets.slices import slice_members, study_slices
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.study import Study
-from wordtide.ingest.slicing import slice_conditions
+from wordtide.ingest.slicing import seed_words, slice_conditions
 from wordtide.ingest.vocabulary import Vocabulary
 from wordtide.resources.build import Build
 from wordtide.resources.counting import count_beside
@@ -30,7 +29,7 @@ def _keywords(study: Study) -> tuple[list[str], bool]:
 def frequent_terms(build: Build) -> None:
     keywords, copies = _keywords(build.study)
     for name in build.stale_parts(
-        {name: (texts, keywords, copies) for name, texts in build.parts_of("slice_texts").items()}
+        {name: (texts, keywords, copies) for name, texts in study_slices(build).items()}
     ):
         frequent = build.frame("frequent_terms", slice=name, copies=copies)
         build.write("frequent_terms", frequent, name)

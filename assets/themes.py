@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from wordtide.assets.slices import slice_members
+from wordtide.assets.slices import slice_members, study_slices
 from wordtide.assets.step import step
 from wordtide.core.ahead import in_parallel
 from wordtide.core.sql_text import literal
@@ -28,12 +28,8 @@ def _tree_settings(study: Study) -> object:
     ), study.settings.random_seed
 
 
-def _sample(build: Build, name: str) -> tuple[pl.DataFrame, int]:
-    """The texts that count, and how many were drawn."""
-    from wordtide.analysis.near_copies import without_near_copies
-
-    texts = build.frame("theme_sample", slice=name, most_texts=_MOST_TEXTS, most_words=_MOST_WORDS)
-    return texts if build.settings.themes.copies else without_near_copies(texts), len(texts)
+def _sample(build: Build, name: str) -> pl.DataFrame:
+    return build.frame("theme_sample", slice=name, most_texts=_MOST_TEXTS, most_words=_MOST_WORDS)
 
 
 @step(
@@ -50,17 +46,16 @@ def themes(build: Build) -> None:
     from wordtide.analysis.theme_posts import ThemeModel
     from wordtide.analysis.themes import TooLittleError, find_themes
 
-    digests = dict.fromkeys(build.settings.themes.day_slices) | build.parts_of("slice_texts")
+    digests = dict.fromkeys(build.settings.themes.day_slices) | study_slices(build)
     for name in build.stale_parts(
         {name: (texts, _tree_settings(build.study)) for name, texts in digests.items()}
     ):
-        texts, drawn = _sample(build, name)
+        texts = _sample(build, name)
         try:
             found = find_themes(texts, build.settings.themes, build.settings.random_seed)
         except TooLittleError as error:
             build.clear(name)
-            reason = str(error) + " Near copies count once." * (len(texts) < drawn)
-            made: dict[str, object] = {"terms": 0, "k": 0, "reason": reason}
+            made: dict[str, object] = {"terms": 0, "k": 0, "reason": str(error)}
         else:
             model = ThemeModel.learn(texts, found.terms)
             _write_tree(build, name, found, model)
@@ -72,7 +67,9 @@ def themes(build: Build) -> None:
                 "method": found.method,
             }
         unknown = dict.fromkeys(["suggested_k", "method", "reason"])
-        build.write("theme_trees", pl.DataFrame([{"slice": name, "texts": drawn} | unknown | made]), name)
+        build.write(
+            "theme_trees", pl.DataFrame([{"slice": name, "texts": len(texts)} | unknown | made]), name
+        )
 
 
 def _write_tree(build: Build, name: str, found: "Dendrogram", model: "ThemeModel") -> None:
@@ -149,7 +146,7 @@ def _side(build: Build, name: str) -> "Side | None":
     )
     if space.is_empty():
         return None
-    texts, terms = _sample(build, name)[0], space.drop_nulls("theme")
+    texts, terms = _sample(build, name), space.drop_nulls("theme")
     resampled = halves(texts, space["word"].to_list(), build.settings.themes, build.settings.random_seed)
     return Side(
         texts,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import polars as pl
 import pyarrow as pa
@@ -21,6 +22,7 @@ class Trial(Build):
         catalog = replace(
             build.catalog, parts={name: dict(parts) for name, parts in build.catalog.parts.items()}
         )
+        self._drafts: dict[tuple[str, str], Path] = {}
         study = replace(build.study, settings=settings)
         super().__init__(study, build.warehouse, catalog, build.request, step="", writes=(), reads=reads)
 
@@ -28,6 +30,9 @@ class Trial(Build):
         """Make one slice, seed or comparison of a step's tables."""
         self.rebuilt = [part]
         step.build(self)
+
+    def path_of(self, table: str, part: str) -> Path:
+        return self._drafts.get((table, part)) or super().path_of(table, part)
 
     def stale_parts(self, materials: Mapping[str, object], keep: Iterable[str] = ()) -> list[str]:
         return self.rebuilt
@@ -39,4 +44,5 @@ class Trial(Build):
         self.connection.execute(f"CREATE OR REPLACE TEMP TABLE {table} AS {select}")
 
     def write_sorted(self, table: str, pieces: Iterable[pa.Table], part: str = "") -> None:
-        self.write(table, rows_of(write_draft(self.scratch, table, pieces).path))
+        path = self._drafts[table, part] = write_draft(self.scratch, table, pieces).path
+        self.write(table, rows_of(path))

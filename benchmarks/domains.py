@@ -1,5 +1,7 @@
 """How well the default cascade finds a planted domain, and how often it parts two real words made into one.
 
+Each row has precision and recall in invented words, and then in English ones.
+
 python benchmarks/domains.py [TRIALS]
 """
 
@@ -45,10 +47,14 @@ MERGED = [
 
 def planted_domains(seeds: range) -> None:
     for label, mix in MIXES.items():
-        found = [planted.cascade(planted.texts(seed, **mix)).domain_words["word"] for seed in seeds]
-        precisions, recalls = zip(*map(planted.precision_and_recall, found), strict=True)
-        both = mean(min(pair) >= 0.9 for pair in zip(precisions, recalls, strict=True))
-        print(f"| {label} | {mean(precisions):.2f} | {mean(recalls):.2f} | {both:.0%} |", flush=True)
+        cells = []
+        for domain_of in (
+            lambda corpus: planted.cascade(corpus).domain_words["word"],
+            planted.domain_in_english,
+        ):
+            scores = [planted.precision_and_recall(domain_of(planted.texts(seed, **mix))) for seed in seeds]
+            cells += [f"{mean(column):.2f}" for column in zip(*scores, strict=True)]
+        print(f"| {label} | {' | '.join(cells)} |", flush=True)
 
 
 def merged_words() -> None:
@@ -62,8 +68,7 @@ def merged_words() -> None:
                 "seeds": seeds,
                 "sources": {"health": {"paths": [str(CORPORA / "health-news-tweets.csv.gz")]}},
                 "text": {"replace": replacements},
-                "pairs": {"min_count": 5},
-                "cascade": {"slice": "all", "resamples": 1},
+                "cascade": {"resamples": 1},
             }
             Path(folder, "study.toml").write_text(tomlkit.dumps(settings))
             make(folder, "seed_senses")

@@ -14,7 +14,8 @@ from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from wordtide.analysis.near_copies import without_near_copies
+from wordtide.analysis.templates import HashedTexts
+from wordtide.analysis.templates.passages import repeated_passages
 from wordtide.analysis.term_matrix import count_matrix, frequent_terms
 from wordtide.analysis.term_spaces import halves
 from wordtide.analysis.theme_posts import ThemeModel
@@ -38,9 +39,20 @@ def distinct(posts: pl.DataFrame) -> pl.DataFrame:
     return posts.group_by("words", maintain_order=True).agg(author=author, copies=pl.len())
 
 
+def without_repeats(texts: pl.DataFrame) -> pl.DataFrame:
+    """As a study counts them: a passage only in the first text that has it."""
+    repeats = repeated_passages(HashedTexts.of([texts["words"]]))
+    fixed = {(text, place) for text, places in repeats["text", "places"].rows() for place in places}
+    own = [
+        [word for place, word in enumerate(words) if (text, place) not in fixed]
+        for text, words in enumerate(texts["words"].to_list())
+    ]
+    return texts.with_columns(words=pl.Series(own)).filter(pl.col("words").list.len() > 0)
+
+
 def wordtide(**settings: object) -> Method:
     def assign(events: pl.DataFrame, seed: int) -> np.ndarray:
-        texts = distinct(events) if settings.get("copies") else without_near_copies(distinct(events))
+        texts = distinct(events) if settings.get("copies") else without_repeats(distinct(events))
         terms = find_themes(texts, Themes.model_validate({"k": K} | settings), seed).terms
         return ThemeModel.learn(texts, terms).assign(events["words"])["theme"].fill_null(0).to_numpy()
 
@@ -91,7 +103,7 @@ def categories() -> None:
 
 def compare(a: pl.DataFrame, b: pl.DataFrame) -> tuple[bool, int]:
     sides = []
-    for texts in map(without_near_copies, (a, b)):
+    for texts in map(without_repeats, (a, b)):
         found = find_themes(texts, Themes(), 1)
         terms = found.space.join(found.terms, on="word", maintain_order="left")
         resampled = halves(texts, found.space["word"].to_list(), Themes(), 1)

@@ -254,12 +254,16 @@ _catalog_database = cache(connect)
 
 
 def _select(table: Table, paths: list[str], root: str) -> str:
+    no_rows = f"SELECT {', '.join(f'NULL::{c.type} AS {c.name}' for c in table.columns)} WHERE false"
     if not paths:
-        return f"SELECT {', '.join(f'NULL::{c.type} AS {c.name}' for c in table.columns)} WHERE false"
+        return no_rows
     columns = ", ".join(f"{c.computed} AS {c.name}" if c.computed else c.name for c in table.columns)
     files = f"list_transform({literal(paths)}, lambda path: {root} || '/' || path)"
     # A folder above the study may be named like "day=1".
-    return f"SELECT {columns} FROM read_parquet({files}, hive_partitioning = false)"
+    rows = f"read_parquet({files}, hive_partitioning = false)"
+    if any(column.is_optional for column in table.columns):
+        rows = f"({no_rows} UNION ALL BY NAME FROM {rows})"
+    return f"SELECT {columns} FROM {rows}"
 
 
 def _columns(names: str, integers: str = "") -> pl.Schema:

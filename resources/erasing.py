@@ -155,6 +155,10 @@ def _without_gone(table: Table) -> str:
                 pass
             case Holds.TEXT:
                 drops.append(within("FROM gone_texts", name))
+            case Holds.TEXT_ID:  # What a template left of a text no longer equals it.
+                drops.append(
+                    within("SELECT md5_number_lower(array_to_string(words, ' ')) FROM gone_texts", name)
+                )
             case Holds.AUTHOR:
                 changes[name] = f"CASE WHEN NOT {within('FROM gone_authors', name)} THEN {name} END"
             case Holds.COMMUNITY:

@@ -3,13 +3,18 @@
 import random
 from collections import Counter
 from datetime import date, timedelta
+from functools import cache
+from itertools import chain
 
 import numpy as np
 import polars as pl
 from naive import counted_in_a_loop
+from wordfreq import top_n_list
 
 from wordtide.analysis.cascade import fractionate
+from wordtide.analysis.reference import Reference, choose_reference
 from wordtide.core.settings import Cascade, Review
+from wordtide.ingest.language import stop_words
 
 START = date(2021, 1, 4)
 BURSTS = [(date(2021, 2, 5), date(2021, 2, 11)), (date(2021, 3, 8), date(2021, 3, 13))]
@@ -99,10 +104,35 @@ def edges_of(corpus):
     return pl.DataFrame(kept, ["word_a", "word_b", "weight"], orient="row")
 
 
-def cascade(corpus, choices=Review(), **settings):  # noqa: B008
-    others = Counter(word for text in corpus if "lab" not in text for word in set(text))
-    other_words = pl.DataFrame(list(others.items()), {"word": pl.String, "texts": pl.Int64}, orient="row")
-    with_seed = pl.Series([text for text in corpus if "lab" in text])
-    return fractionate(
-        "lab", edges_of(corpus), with_seed, other_words, Cascade(**{"resamples": 1} | settings), choices, 1
+@cache
+def english():
+    """A real word for each invented one: common ones for the common, and rare ones for the rest."""
+    listed = [word for word in top_n_list("en", 12_000) if word.isalpha() and word not in stop_words("en")]
+    rare = sorted({*DOMAIN, *chain(*OTHER_SENSES, *UNRELATED)} - {"lab"})
+    return (
+        {"lab": "lab"}
+        | dict(zip(COMMON, listed, strict=False))
+        | dict(zip(rare, listed[8000::7], strict=False))
     )
+
+
+def word_counts(corpus):
+    counts = Counter(word for text in corpus for word in set(text))
+    return pl.DataFrame(list(counts.items()), {"word": pl.String, "texts": pl.Int64}, orient="row")
+
+
+def cascade(corpus, choices=Review(), **settings):  # noqa: B008
+    settings = Cascade(**{"resamples": 1} | settings)
+    with_seed = [text for text in corpus if "lab" in text]
+    reference = Reference(word_counts(text for text in corpus if "lab" not in text), [])
+    if settings.scope == "seed":
+        reference, corpus = choose_reference("lab", word_counts(with_seed), reference.counts), with_seed
+    given = edges_of(corpus), pl.Series(with_seed), reference.counts
+    return fractionate("lab", *given, settings, choices, 1, is_general=bool(reference.languages))
+
+
+def domain_in_english(corpus):
+    """The domain of the same corpus in real words, which have general frequencies, as the invented ones."""
+    invented = {real: word for word, real in english().items()}
+    found = cascade([[english()[word] for word in text] for text in corpus]).domain_words["word"]
+    return [invented[word] for word in found]

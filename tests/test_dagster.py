@@ -80,7 +80,7 @@ def test_the_workspace_loads_the_named_study_with_its_graph(study, monkeypatch):
     for earlier, later in zip(chain, [*chain[1:], "domain_deltas"], strict=True):
         assert earlier in ancestors(later)
     assert parents["daily_counts"] == {"tokens"}
-    assert parents["domain_edges"] == {"bigram_tables", "domain_words", "slices"}
+    assert parents["domain_edges"] == {"bigram_tables", "domain_words", "cascade_levels"}
     assert "bigram_tables" in parents["ztest_deltas"]
 
     assert sorted(name for name, spec in specs.items() if spec.partitions_def) == sorted(PARTITIONED)

@@ -194,7 +194,8 @@ def test_an_outlets_title_case_makes_no_names(tmp_path):
     places = TOPICS[0][:12]
     texts = [f"Fresh Hope For Texas {it}" for it in places + TOPICS[1]]
     texts += [f"doctors in Texas see hope for {it} and {other}" for it in places for other in TOPICS[2][:2]]
-    make(write_study(tmp_path, texts, meaning={"words": "hope", "follow": "year"}), "meaning_words")
+    settings = {"meaning": {"words": "hope", "follow": "year"}, "templates": {"once": False}}
+    make(write_study(tmp_path, texts, **settings), "meaning_words")
     capitals = dict(rows(wordtide.open(tmp_path), "SELECT word, capitals FROM meaning_words"))
     assert [capitals[it] for it in ("texas", "hope", "fresh")] == [1, 0, None]
 
@@ -231,10 +232,8 @@ def test_too_few_common_words_get_the_size_that_they_would_need(tmp_path):
         for year in (2019, 2020)
         for n in range(30)
     ]
-    make(
-        write_study(tmp_path, posts, **YEARS, meaning=SMALL | {"min_words": 100, "min_count": 50}),
-        "meaning_change",
-    )
+    settings = {"meaning": SMALL | {"min_words": 100, "min_count": 50}, "templates": {"once": False}}
+    make(write_study(tmp_path, posts, **YEARS, **settings), "meaning_change")
     reason = wordtide.open(tmp_path).meaning_tests["reason"].item()
     assert reason.endswith(
         "both use 50 times, and they have 0. That would take about 2.5 times as much text."

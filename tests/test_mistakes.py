@@ -3,8 +3,10 @@
 from datetime import date
 
 import pytest
+from report.small_study import text_of
 from studies import command, make, process, write_settings, write_study
 
+import wordtide
 from wordtide.core.errors import UserError
 
 TEXTS = [f"ebola outbreak {place}" for place in ("liberia", "guinea", "mali", "dallas")] + [
@@ -40,7 +42,8 @@ COMPARED = {"comparisons": {"c": {"a": "all", "b": "burst-2020-01-24"}}}
         ({"cascade": {"slice": "burst"}}, "there is no slice 'burst'. Did you mean 'bursts'?"),
         ({"domains": {"ebola": {}}}, "there is no seed 'ebola'"),
         ({"query": "ebola AND"}, "a word is missing"),
-        ({"seeds": ["west africa"]}, 'replace = { "west africa" = "west_africa" }'),
+        ({"seeds": ["ebola AND mali"]}, "which has 'AND'. A seed is a word, a phrase, or spellings"),
+        ({"text": {"keep": ["west africa"]}}, 'replace = { "west africa" = "west_africa" }'),
         ({"schedule": {"cron": "daily at six"}}, "is no cron expression"),
     ],
     ids=lambda value: str(value)[:40],
@@ -58,8 +61,7 @@ def test_a_wrong_setting_stops_the_run_before_any_work(tmp_path, settings, messa
         ({"query": "zika"}, "None of the 6 posts matches the query 'zika'"),
         ({"seeds": ["ebolla"]}, "The seed 'ebolla' is in no post. Did you mean 'ebola'?"),
         ({"seeds": ["who"]}, 'add keep = ["who"]'),
-        ({"seeds": ["cares"], "query": "ebola"}, "in 1 posts, but in none of the slice 'all'"),
-        ({"seeds": ["mali"], "pairs": {"min_count": 3}}, "none of its pairs reaches min_count = 3"),
+        ({"templates": {"exclude": ["ebola", "who cares", "rare"]}}, "Each of the 6 posts is excluded"),
         ({"slices": {"old": {"to": date(2001, 1, 1)}}}, "The slice 'old' has no posts"),
         ({"slices": {"s": {"communities": ["bbc"]}}}, "there is no community 'bbc'. No post has one"),
         (COMPARED, "comparisons.c.b: there is no slice 'burst-2020-01-24'. The study has: all."),
@@ -73,6 +75,23 @@ def test_an_empty_result_is_refused_and_leaves_no_report(tmp_path, settings, mes
         make(write_study(tmp_path, TEXTS, **settings))
     assert message in str(raised.value)
     assert not (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"seeds": ["cares"], "query": "ebola"}, "in 1 post, but in none of the slice 'all'"),
+        ({"seeds": ["outbreak"], "pairs": {"min_count": 5}}, "none of its pairs reaches min_count = 5"),
+        ({"seeds": ["mali", "ebola"]}, "'mali' is in 1 distinct text of the slice 'all'. That is too few"),
+        ({"seeds": ["ebola", "liberea"]}, "'liberea' is in no post. Did you mean 'liberia'?"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_a_seed_without_a_domain_gets_its_reason_and_the_rest_runs(tmp_path, settings, message):
+    make(write_study(tmp_path, TEXTS, **settings))
+    assert message in command("run", tmp_path).stdout
+    assert message in text_of((tmp_path / "report.html").read_text("utf-8"))
+    assert set(wordtide.open(tmp_path).domain_words["seed"]) == {"ebola"} & set(settings["seeds"])
 
 
 def test_a_mistake_inside_an_asset_shows_no_traceback_and_can_be_mended(tmp_path):

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -14,6 +15,7 @@ from wordtide.analysis.pairs import Texts, held_pairs, merge, tally
 from wordtide.analysis.thresholds import scaled_min_count
 from wordtide.dbt_like_sql import render
 from wordtide.resources import counting, drafts
+from wordtide.resources.catalog import Catalog
 
 
 def counted_by_sorting(posts, radius, ordered, bits=3, min_count=1, weight="texts"):
@@ -32,7 +34,7 @@ def counted_by_sorting(posts, radius, ordered, bits=3, min_count=1, weight="text
 
 def counted_in_sql(posts, radius, ordered):
     tokens = pl.DataFrame(
-        {"texts": posts, "posted_at": 0, "author": ""},
+        {"texts": posts, "posted_at": 0, "author": "", "source": "", "post_id": "", "day": 0},
         schema_overrides={"texts": pl.List(pl.List(pl.String))},
     )
     DATABASE.register("tokens", tokens)
@@ -47,6 +49,7 @@ def counted_in_sql(posts, radius, ordered):
 
 
 DATABASE = duckdb.connect()
+Catalog().create_views(DATABASE, Path(), ["template_texts"])
 FIELDS = st.lists(st.sampled_from(["ant", "bee", "cat", "émeu", "雨", "🐝"]), max_size=9)
 
 

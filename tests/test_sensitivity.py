@@ -169,19 +169,27 @@ def test_each_row_is_what_a_run_with_that_setting_gives(tmp_path, name):
         setting, value = row["setting"], int(row["value"]) if row["value"].isdigit() else row["value"]
         table = TABLES.get(setting)
         change = {table: settings.get(table, {}) | {setting: value}} if table else {setting: value}
-        write_settings(other, **settings | change | {"bursts": {"declared": bursts}})
+        is_careful = name == "careful"
+        fixed = {
+            "bursts": {"declared": bursts, "of": "seeds" if is_careful else "posts"},
+            "templates": {"once": is_careful},
+        }
+        write_settings(other, **settings | change | fixed)
         variant = {"setting": setting, "value": row["value"]}
-        if row["seed"] and row["reason"]:
-            with pytest.raises(UserError, match=row["reason"]):
-                make(other, "domain_words")
-            continue
         make(other, "domain_words" if row["seed"] else "ztest_deltas")
         run = wordtide.open(other)
         if row["reason"]:
-            assert run.ztest_deltas.is_empty()
+            assert (
+                row["reason"] in run.unusable_seeds["reason"].item()
+                if row["seed"]
+                else run.ztest_deltas.is_empty()
+            )
             continue
         if row["seed"]:
-            assert row["min_count"] == run.slice_sizes.filter(slice="bursts")["min_count"].item()
+            assert (
+                row["min_count"]
+                == run.slice_sizes.filter(slice=run.cascade_levels["slice"][0])["min_count"].item()
+            )
             before, after = (dict.fromkeys(it.domain_words["word"]) for it in (own, run))
             listed = dict(own.sensitivity_words.filter(**variant)["word", "fate"].rows())
         else:

@@ -1,6 +1,17 @@
--- One seed's final include list, run against each day of the timeline.
-WITH used AS (
-    SELECT day, count(DISTINCT (source, post_id)) AS domain_posts, count(*) AS pairs
+-- One seed's domain on each day of the timeline.
+WITH counted AS (
+    SELECT day, sum(posts) AS posts FROM {{ ref('daily_counts') }} GROUP BY day
+),
+
+belonging AS (
+    SELECT day, count(*) AS domain_posts, count(*) FILTER (NOT holds_seed) AS without_seed
+    FROM {{ ref('domain_posts') }}
+    WHERE seed = {{ var('seed') }} AND is_counted
+    GROUP BY day
+),
+
+paired AS (
+    SELECT day, count(DISTINCT (source, post_id)) AS paired_posts, count(*) AS pairs
     FROM {{ ref('domain_uses') }}
     GROUP BY day
 )
@@ -9,8 +20,12 @@ SELECT
     {{ var('seed') }} AS seed,
     day,
     burst,
-    posts,
+    coalesce(counted.posts, 0) AS posts,
     coalesce(domain_posts, 0) AS domain_posts,
+    coalesce(without_seed, 0) AS without_seed,
+    coalesce(paired_posts, 0) AS paired_posts,
     coalesce(pairs, 0) AS pairs
 FROM {{ ref('timeline') }}
-LEFT JOIN used USING (day)
+LEFT JOIN counted USING (day)
+LEFT JOIN belonging USING (day)
+LEFT JOIN paired USING (day)

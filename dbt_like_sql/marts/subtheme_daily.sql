@@ -1,5 +1,8 @@
 -- One row for each of one seed's subthemes and each day on which it was used.
-SELECT {{ var('seed') }} AS seed, subtheme, day, count(DISTINCT (source, post_id)) AS posts
-FROM {{ ref('domain_uses') }}
-WHERE subtheme IS NOT NULL
-GROUP BY subtheme, day
+SELECT seed, subtheme, day, count(*) AS posts
+FROM (
+    SELECT seed, day, unnest(subthemes) AS subtheme
+    FROM {{ ref('domain_posts') }}
+    WHERE seed = {{ var('seed') }} AND is_counted
+)
+GROUP BY seed, subtheme, day

@@ -97,3 +97,24 @@ def test_clauset_newman_moore_equals_networkx():
     assert {frozenset(group["word"]) for group in found} == set(
         nx.community.greedy_modularity_communities(graph)
     )
+
+
+@pytest.mark.parametrize(
+    "mix",
+    [{"domain": 1, "other": 0}, {"domain": 0.75, "other": 0.1, "seed_share": 0.5, "count": 600}],
+    ids=["a search for one story", "a small study of one story"],
+)
+def test_general_frequencies_stand_in_for_a_missing_background(mix):
+    assert min(precision_and_recall(planted.domain_in_english(texts(101, **mix)))) >= 0.85
+
+
+def test_a_search_loses_no_subtheme_to_the_senses_even_with_nothing_to_compare():
+    found = cascade(texts(101, domain=1, other=0))
+    assert len(found.seed_senses) == 1
+    assert set(found.domain_words["word"]) >= planted.DOMAIN
+
+
+def test_a_domain_is_cut_to_its_strongest_words_and_kept_ones_come_on_top():
+    whole = cascade(texts(1)).domain_words.sort("keyness", descending=True, nulls_last=False)["word"]
+    cut = cascade(texts(1), Review(keep=["commonaa"]), max_words=10).domain_words["word"]
+    assert set(cut) == {*whole[:10], "commonaa"}

@@ -10,7 +10,6 @@ from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score
 
 from wordtide.analysis import lsa, trees
-from wordtide.analysis.near_copies import without_near_copies
 from wordtide.analysis.term_matrix import count_matrix
 from wordtide.analysis.term_spaces import halves
 from wordtide.analysis.theme_posts import ThemeModel
@@ -60,32 +59,6 @@ def test_one_post_copied_a_thousand_times_makes_a_branch_only_in_the_papers_way(
     assert not set(spam) & set(find_themes(copied, QUICK, 1).terms["word"])
     paper = find_themes(copied, Themes(**PAPER_THEMES, splits=3), 1).terms
     assert set(paper.filter(theme=paper.filter(word=spam[0])["theme"].item())["word"]) == set(spam)
-
-
-@pytest.mark.parametrize(
-    "varied",
-    [
-        lambda post, at: [*post, f"name{at}", COMMON[at % 20]],
-        lambda post, at: post[: 5 + at % 5],
-        lambda post, at: [f"name{at}" if place == at % 9 else word for place, word in enumerate(post)],
-    ],
-    ids=["words added", "cut off", "a word replaced"],
-)
-def test_nor_do_its_near_copies(varied):
-    texts, spam = themed_texts(2, theme_words(4, 30), UNEQUAL, 1500), words("spam", 9)
-    kept = without_near_copies(frame([*texts, *((0, varied(spam, at)) for at in range(1000))]))
-    assert len(kept) > 1450
-    assert not set(spam) & set(find_themes(kept, QUICK, 1).terms["word"])
-
-
-def test_a_shared_phrase_makes_no_near_copy_and_a_reprinted_article_does():
-    rng = random.Random(1)
-    short = [list("abcdefghi"), list("abcdjklmn"), ["a"], list("dcba")]
-    articles = [rng.choices("abcdefghij", k=300) for _ in range(50)]
-    kept = without_near_copies(
-        frame([(0, it) for it in [list("abcdex"), *short, articles[0][20:], *articles]])
-    )
-    assert kept["words"].to_list() == [*short, *articles]
 
 
 def test_a_small_tree_has_room_for_a_rare_theme():

@@ -27,6 +27,8 @@ DOMAINS = (
     "domain_words",
     "domain_edges",
     "domain_daily",
+    "domain_bars",
+    "search_words",
     "subtheme_daily",
     "domain_deltas",
 )
@@ -103,11 +105,11 @@ def small_tables(river: str = "river", source: str = "forum") -> Tables:
             ("bank", 3, 2, ["blood"], False),
         ],
         "domain_words": [
-            ("bank", "bank", 1, 1.0, 70.0, None, False),
-            ("bank", river, 1, 1.0, 55.0, 9.0, False),
-            ("bank", "rain", 1, 0.35, 5.0, 3.0, False),
-            ("bank", "inquiry", 2, 0.9, 50.0, 8.0, False),
-            ("bank", "council", 2, 1.0, 30.0, None, False),
+            ("bank", "bank", 1, 1.0, 70.0, None, None, False),
+            ("bank", river, 1, 1.0, 55.0, 9.0, 80.0, False),
+            ("bank", "rain", 1, 0.35, 5.0, 3.0, 6.0, False),
+            ("bank", "inquiry", 2, 0.9, 50.0, 8.0, 70.0, False),
+            ("bank", "council", 2, 1.0, 30.0, None, None, False),
         ],
         "domain_review": [("bank", "rain", "new", None), ("bank", "weir", "departed", None)],
         "domain_edges": [
@@ -117,8 +119,11 @@ def small_tables(river: str = "river", source: str = "forum") -> Tables:
             ("bank", "council", "inquiry", 30),
         ],
         "domain_daily": [
-            ("bank", march(day), bursts.get(day), count, count // 2, count) for day, count in posts.items()
+            ("bank", march(day), bursts.get(day), count, count // 2, count // 10, count // 5, count)
+            for day, count in posts.items()
         ],
+        "domain_bars": [("bank", 0.4)],
+        "search_words": [("bank", 1, river, 60, 50, 30)],
         "subtheme_daily": [("bank", 1, march(3), 30), ("bank", 1, march(5), 3), ("bank", 2, march(10), 50)],
     }
 

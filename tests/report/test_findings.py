@@ -13,7 +13,8 @@ def test_findings_of_a_small_study():
         "Read 1,430 posts from 1 file, 1–10 Mar 2024. Left out 6 rows (duplicate: 4, bad time: 2). "
         "The query “bank OR river” matches 430 posts.",
         "2 bursts: 3–4 Mar 2024 (120 posts) and 9–10 Mar 2024 (250 posts, still open).",
-        "The domain of “bank” has 5 words in 2 subthemes: river, rain; inquiry, council. New since your review: rain.",
+        "The domain of “bank” has 5 words in 2 subthemes: river, rain; inquiry, council. "
+        "It has 215 posts, 43 of them without the seed. New since your review: rain.",
         "From the burst of 3–4 Mar 2024 to the burst of 9–10 Mar 2024, "
         "1 pair rose (council + inquiry) and 1 pair fell (bank + river).",
     ]
@@ -24,7 +25,7 @@ def test_a_change_in_collection_is_not_counted_as_a_burst():
     tables["burst_slices"] = [
         ("burst-2024-03-03", march(3), march(4), 120, march(3), 80, 9.5, False, False, "x entered")
     ]
-    assert lines(tables)[1] == (
+    assert lines(tables, cascade={"slice": "bursts"})[1] == (
         "No burst was found, so the cascade used the slice “all”. "
         "Set aside: 1 rise that came from a change in collection."
     )

@@ -48,7 +48,9 @@ def html():
         "The cascade stopped at level 2: every group is about the seed. Of its 6 words, 1 was then taken out "
         "for keeping no company with the domain. That gives the domain's 5 words.",
         "3 words, 1 community, modularity 0.00 The last level: 3 words",
-        "as 215 of 430 posts do",
+        "215 posts belong to it, and 43 of them do not have the seed.",
+        "two of the words close together, would count 86.",
+        "| river | 60 | 50 | 30 bank OR river",
         "| Other days 60 posts | The whole domain | 50% | 50% | 50% "
         "| 1 river, rain | 25% | 0% | 5.0% | 2 inquiry, council | 0% | 20% | 0%",
         "100 texts | Burst B 9–10 Mar 2024 200 texts | river | 40% | 5.0% | inquiry | 0% | 30%",
@@ -128,7 +130,7 @@ def test_the_paper_preset_shows_p_and_occurrences():
 
 def test_the_review_lines_are_toml_with_the_present_choices():
     tables = small_tables()
-    tables["domain_words"].append(("bank", "weir", 1, 0.0, 0.0, None, True))
+    tables["domain_words"].append(("bank", "weir", 1, 0.0, 0.0, None, None, True))
     tables["domain_review"] = [("bank", "today", "dropped", "study.toml")]
     review = {"level": 2}
     html = page(tables, seeds=["#Bank"], domains={"#Bank": review})
@@ -144,7 +146,7 @@ def test_the_review_lines_are_toml_with_the_present_choices():
 def test_a_study_of_one_day_with_no_seed_says_why_each_part_is_empty():
     tables = without("burst_slices", "import_rejects", *DOMAINS, *CHANGES)
     tables |= {"timeline": [(march(1), 3, None, None)], "daily_counts": [("forum", march(1), 3, 3)]}
-    text = text_of(page(tables, seeds=[]))
+    text = text_of(page(tables, seeds=[], cascade={"slice": "bursts"}))
     assert "No burst was found in 1 day. To set bursts" in text
     assert "This study has no seed, so it has no domain." in text
     assert "with the distinct texts that hold each: bank 3 river 1" in text
@@ -155,13 +157,13 @@ def test_a_study_of_one_day_with_no_seed_says_why_each_part_is_empty():
 
 def test_a_domain_of_one_word_without_a_burst():
     tables = without("burst_slices", "domain_edges", "subtheme_daily", *CHANGES)
-    tables["domain_words"] = [("bank", "bank", 1, 1.0, 0.0, None, False)]
-    tables["domain_daily"] = [("bank", march(1), None, 10, 0, 0)]
-    text = text_of(page(tables))
+    tables["domain_words"] = [("bank", "bank", 1, 1.0, 0.0, None, None, False)]
+    tables["domain_daily"] = [("bank", march(1), None, 10, 0, 0, 0, 0)]
+    text = text_of(page(tables, cascade={"slice": "bursts"}))
     assert "So the cascade used the slice all." in text
     assert "The domain has none of the chosen sense's typical words" in text
     assert "No other word stayed in this domain, so there is no network to draw." in text
-    assert "No post of the timeline pairs two words of this domain" in text
+    assert "No post of the timeline belongs to this domain" in text
 
 
 def test_no_reliable_change_is_an_answer():

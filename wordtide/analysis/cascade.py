@@ -6,15 +6,17 @@ steps 7 to 11. The paper leaves the last step to the eye; `company` and `senses`
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
 from wordtide.analysis.communities import Detector, Floats, Integers, Mask, Network, renumber
-from wordtide.analysis.company import Company
+from wordtide.analysis.company import MIN_CONTRAST, Company
 from wordtide.analysis.senses import Senses, find_senses
+from wordtide.analysis.subthemes import find_subthemes
+from wordtide.analysis.thresholds import GENERAL_RATIO
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.settings import Cascade, Review
 
@@ -33,6 +35,8 @@ class Fractions(NamedTuple):
     cascade_levels: pl.DataFrame
     seed_senses: pl.DataFrame
     domain_words: pl.DataFrame
+    senses: list[pl.Series]
+    """The seed's texts in each sense, the chosen one first."""
 
 
 def fractionate(
@@ -43,19 +47,26 @@ def fractionate(
     settings: Cascade,
     choices: Review,
     random_seed: int,
+    *,
+    in_bursts: pl.Series | None = None,
+    is_general: bool = False,
 ) -> Fractions:
     """Find a seed's domain.
 
     `edges` (word_a, word_b, weight) is a network that holds the seed, and `seed_texts` the word lists of the
-    texts that do. `other_words` (word, texts) counts the words of the texts without the seed.
+    texts that do. `other_words` (word, texts) counts the words of the texts without the seed or, if it
+    `is_general`, those of the language. The sense that is commonest among the texts `in_bursts` is followed.
     """
+    order = seed_texts.arg_sort()
+    seed_texts = seed_texts[order]
     neighbours = set(seed_texts.explode().unique()) - {seed}
     if choices.sense and choices.sense not in neighbours:
         raise UserError(
             f"study.toml: domains.{seed}.sense: no text of the slice has {choices.sense!r} beside {seed!r}. "
             f"Name a word of the sense that you mean.{did_you_mean(choices.sense, neighbours)}"
         )
-    evidence = _Evidence.gather(seed, edges, seed_texts, other_words)
+    preferred = np.zeros(len(order), bool) if in_bursts is None else in_bursts[order].to_numpy()
+    evidence = _Evidence.gather(seed, edges, seed_texts, other_words, preferred, is_general)
     run = _Run(evidence, settings, choices, Detector(settings.algorithm, settings.weighted, random_seed))
     levels, chosen, reason = run.all_levels()
     if chosen >= len(levels):
@@ -78,6 +89,10 @@ def fractionate(
         ),
         run.describe_senses(),
         run.describe_domain(run.pruned(levels[chosen]), stays),
+        [
+            seed_texts.filter(run.senses.of_text == sense)
+            for sense in sorted(range(len(run.senses.texts)), key=lambda sense: sense != run.sense)
+        ],
     )
 
 
@@ -90,15 +105,21 @@ class _Evidence:
     words: pl.Series
     holds: sparse.csr_array
     background: Floats
+    in_bursts: Mask
+    is_general: bool
 
     @staticmethod
     def gather(
-        seed: str, edges: pl.DataFrame, seed_texts: pl.Series, other_words: pl.DataFrame
+        seed: str,
+        edges: pl.DataFrame,
+        seed_texts: pl.Series,
+        other_words: pl.DataFrame,
+        in_bursts: Mask,
+        is_general: bool,
     ) -> "_Evidence":
         network = Network.of(edges)
         held = (
-            seed_texts.sort()
-            .list.unique(maintain_order=True)
+            seed_texts.list.unique(maintain_order=True)
             .rename("word")
             .to_frame()
             .with_row_index("text")
@@ -114,7 +135,9 @@ class _Evidence:
         )
         numbers = other_words.select(number.fill_null(len(words))).to_series().to_numpy()
         background = np.bincount(numbers, other_words["texts"].to_numpy(), len(words) + 1).astype(np.float64)
-        return _Evidence(network, network.words.to_list().index(seed), words, holds, background)
+        return _Evidence(
+            network, network.words.to_list().index(seed), words, holds, background, in_bursts, is_general
+        )
 
 
 class _Level(NamedTuple):
@@ -133,8 +156,18 @@ class _Run:
         self.network, self.seed = evidence.network, evidence.seed
         self.size = len(self.network.words)
         self.detector = detector
-        self.senses: Senses = find_senses(evidence.holds, evidence.background, detector.random_seed)
-        self.sense = 0
+        cautious = settings.scope == "seed"
+        self.senses: Senses = find_senses(
+            evidence.holds,
+            evidence.background,
+            detector.random_seed,
+            cautious=cautious,
+            is_general=evidence.is_general,
+        )
+        self.sense = int(np.bincount(self.senses.of_text[evidence.in_bursts], minlength=1).argmax())
+        is_search = evidence.is_general or evidence.background.sum() < MIN_CONTRAST
+        if cautious and is_search and choices.sense is None and self.senses.loses_story(self.sense):
+            self.senses, self.sense = self.senses.joined(), 0
         if choices.sense is not None:
             self.sense = int(self.senses.counts[:, evidence.words.to_list().index(choices.sense)].argmax())
         elif not settings.keep_siblings and len(self.senses.texts) > 1:
@@ -148,10 +181,12 @@ class _Run:
         random = np.random.default_rng([self.detector.random_seed, number])
         texts = self.evidence.holds.shape[0]
         weights = random.poisson(self.network.weights).astype(np.float64)
+        rows = random.integers(texts, size=texts)
         drawn = replace(
             self.evidence,
             network=Network(self.network.words, self.network.ends[weights > 0], weights[weights > 0]),
-            holds=self.evidence.holds[random.integers(texts, size=texts)],
+            holds=self.evidence.holds[rows],
+            in_bursts=self.evidence.in_bursts[rows],
             background=random.poisson(self.evidence.background).astype(np.float64),
         )
         detector = replace(self.detector, random_seed=int(random.integers(2**31)), quick=True)
@@ -173,9 +208,25 @@ class _Run:
         return self.pruned(level)
 
     def pruned(self, level: _Level) -> Mask:
-        if not (self.settings.prune and self.company.has_contrast):
+        if not self.settings.prune:
             return level.members
-        return self._joined_to_seed(level.members & self.senses.companions(self.sense)[: self.size])
+        plain, members = self.senses.plain_company(self.sense), level.members
+        if self.company.has_contrast:
+            companions = self.senses.companions(self.sense)
+            if self.evidence.is_general:
+                companions &= plain.ratio >= GENERAL_RATIO
+            members = members & companions[: self.size]
+            # In a whole slice's network, a word that has lost its links to the seed is another subject's.
+            members = members if self.settings.scope == "seed" else self._joined_to_seed(members)
+        strength = np.where(members, self._strength(), -np.inf)
+        strength[self.seed] = np.inf
+        return (strength > -np.inf) & (
+            np.argsort(np.argsort(-strength, kind="stable")) < self.settings.max_words
+        )
+
+    def _strength(self) -> Floats:
+        plain = self.senses.plain_company(self.sense)
+        return (plain.keyness if plain.has_contrast else plain.near)[: self.size]
 
     def _first_level(self) -> Mask:
         return self.network.reach(self.seed, np.ones(self.size, dtype=bool), self.settings.steps)
@@ -227,11 +278,11 @@ class _Run:
     def _joined_to_seed(self, members: Mask) -> Mask:
         return self.network.reach(self.seed, members | (np.arange(self.size) == self.seed), steps=self.size)
 
-    def _ratios(self) -> pl.Series:
+    def _published(self, measure: Literal["ratio", "keyness"]) -> pl.Series:
         # A ratio to what a subtraction leaves can be hundreds, and is no figure to publish.
         plain = self.senses.plain_company(self.sense)
-        ratios = pl.Series(plain.ratio[: self.size])
-        return ratios.scatter(self.seed if plain.has_contrast else range(self.size), None)
+        values = pl.Series(getattr(plain, measure)[: self.size])
+        return values.scatter(self.seed if plain.has_contrast else range(self.size), None)
 
     def describe_words(self, number: int, level: _Level) -> pl.DataFrame:
         # A word of the seed's community stays behind if none of its links lead to the seed.
@@ -243,7 +294,7 @@ class _Run:
                 "community": np.where(level.passed_on, 1, left_behind),
                 "detected": level.groups,
                 "strength": self.network.strengths(level.members),
-                "company": self._ratios(),
+                "company": self._published("ratio"),
             }
         ).filter(level.members)
 
@@ -267,22 +318,33 @@ class _Run:
             }
         )
 
+    def _subthemes(self, members: Mask, strengths: Floats) -> Integers:
+        """The seed's is number 1."""
+        if self.settings.scope == "seed":
+            subthemes, others = np.ones(self.size, np.int64), np.setdiff1d(np.flatnonzero(members), self.seed)
+            if len(others):
+                holds = self.evidence.holds[self.senses.of_text == self.sense]
+                subthemes[others] = find_subthemes(holds[:, others], self._strength()[others], self.detector)
+            return subthemes
+        subthemes, _ = self._partition(members)
+        # A word with no link in the domain makes no subtheme of its own: it goes with the seed.
+        subthemes[members] = renumber(np.where(strengths > 0, subthemes, 1)[members], first=1)
+        return subthemes
+
     def describe_domain(self, found: Mask, stability: Floats) -> pl.DataFrame:
         words, choices = self.network.words, self.choices
         members = (found | words.is_in(list(choices.keep)).to_numpy()) & ~words.is_in(
             list(choices.drop)
         ).to_numpy()
-        subthemes, _ = self._partition(members)
         strengths = self.network.strengths(members)
-        # A word with no link in the domain makes no subtheme of its own: it goes with the seed.
-        subthemes[members] = renumber(np.where(strengths > 0, subthemes, 1)[members], first=1)
         domain = pl.DataFrame(
             {
                 "word": words,
-                "subtheme": subthemes,
+                "subtheme": self._subthemes(members, strengths),
                 "stability": stability,
                 "strength": strengths,
-                "company": self._ratios(),
+                "company": self._published("ratio"),
+                "keyness": self._published("keyness"),
                 "added": ~found,
             }
         ).filter(members)

@@ -11,11 +11,10 @@ from scipy.optimize import linprog
 
 from wordtide.analysis.communities import Floats, Mask
 from wordtide.analysis.false_discovery import benjamini_hochberg
-from wordtide.analysis.thresholds import CLOSE_RATIO, GROUP_RATIO, WORD_RATIO
+from wordtide.analysis.thresholds import CLOSE_RATIO, GROUP_RATIO, MIN_TEXTS, WORD_RATIO
 
 # Standard errors by which a word's lead must exceed chance.
 SURE = 2.33
-MIN_TEXTS = 3
 # Fewer words than this, in unrelated texts, are nothing to compare with.
 MIN_CONTRAST = 200
 # The share of a group's words that is taken to be its own.
@@ -37,6 +36,15 @@ class Company:
     def ratio(self) -> Floats:
         """How many times more common each word is in the near texts."""
         return self._ratio(self.near, self.far)
+
+    @property
+    def keyness(self) -> Floats:
+        """The log-likelihood ratio G² (Dunning 1993), negative for a word that is rarer in the near texts."""
+        seen, share = self.near + self.far, self.near.sum() / max(self.near.sum() + self.far.sum(), 1)
+        size = 2 * (
+            special.rel_entr(self.near, seen * share) + special.rel_entr(self.far, seen * (1 - share))
+        )
+        return np.where(self.near < seen * share, -size, size)
 
     @property
     def is_lopsided(self) -> bool:

@@ -5,7 +5,7 @@ of a subtheme also use the rest of the domain's words, and those of another sens
 unrelated texts do.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -13,24 +13,31 @@ import polars as pl
 from scipy import sparse
 
 from wordtide.analysis.communities import Detector, Floats, Integers, Mask, Network, renumber
-from wordtide.analysis.company import MIN_CONTRAST, Company, unrelated_part
-from wordtide.analysis.thresholds import CLOSE_RATIO, WORD_RATIO
+from wordtide.analysis.company import MIN_CONTRAST, SURE, Company, unrelated_part
+from wordtide.analysis.thresholds import CLOSE_RATIO, MIN_TEXTS, WORD_RATIO
 
 # How far a group must go from unrelated texts (0) towards another group (1) to share its sense.
 MIN_TIE = 0.1
-_WORDS_TO_GROUP_BY = 400
+# Against the language, all senses share the words of the posts' genre. Those that are typical of one lead by more.
+_GENRE_RATIO = 30.0
+_WORDS_TO_GROUP_BY, _STORY_WORDS = 400, 20
 
 
 @dataclass(frozen=True)
 class Senses:
     counts: Floats
     """One row a sense, the commonest first: how many of its texts hold each word."""
-    texts: Integers
-    """The number of texts in each sense."""
+    of_text: Integers
+    """Each text's sense."""
     background: Floats
     """Word counts in the texts without the seed."""
     unrelated: Floats
     """The part of those that has nothing to do with any sense."""
+
+    @property
+    def texts(self) -> Integers:
+        """The number of texts in each sense."""
+        return np.bincount(self.of_text)
 
     def company(self, sense: int) -> Company:
         """One sense against the unrelated texts and the other senses."""
@@ -52,14 +59,45 @@ class Senses:
         """One sense against the texts without the seed and the other senses, as they were counted."""
         return Company(self.counts[sense], self.background + self.counts.sum(axis=0) - self.counts[sense])
 
+    def loses_story(self, sense: int) -> bool:
+        """Whether one of the words that mark all the seed's texts most is used mainly in the other senses."""
+        every, own = self.counts.sum(axis=0), self.counts[sense]
+        whole = Company(every, self.background)
+        strongest = np.argsort(-(whole.keyness if whole.has_contrast else every), kind="stable")[
+            :_STORY_WORDS
+        ]
+        return bool((Company(every - own, own).ratio[strongest] >= CLOSE_RATIO).any())
 
-def find_senses(holds: sparse.csr_array, background: Floats, random_seed: int) -> Senses:
-    """`holds` marks the words of each text with the seed; `background` counts words in the texts without."""
+    def joined(self) -> "Senses":
+        return replace(
+            self, counts=self.counts.sum(axis=0, keepdims=True), of_text=np.zeros_like(self.of_text)
+        )
+
+
+def find_senses(
+    holds: sparse.csr_array, background: Floats, random_seed: int, *, cautious: bool, is_general: bool
+) -> Senses:
+    """`holds` marks the words of each text with the seed; `background` counts words in the texts without.
+
+    If `cautious`, two groups have one sense unless they are apart by more than chance. The background `is_general` if
+    it is the language's.
+    """
+    whole = Company(holds.sum(axis=0), background)
+    # Texts like any others fall into the study's own subjects, and those are no senses of the seed.
+    if cautious and whole.has_contrast and not whole.is_lopsided and whole.beats_chance().sum() < MIN_TEXTS:
+        return Senses(whole.near[None], np.zeros(holds.shape[0], np.int64), background, background)
     group_of_text = _group_texts(holds, random_seed)
     counts = _sum_rows(holds, group_of_text)
     unrelated = unrelated_part(background, counts)
-    sense_of_text = renumber(_merge_tied(counts, unrelated)[group_of_text]) - 1
-    return Senses(_sum_rows(holds, sense_of_text), np.bincount(sense_of_text), background, unrelated)
+    sense_of_text = (
+        renumber(
+            _merge_tied(counts, unrelated, cautious, _GENRE_RATIO if is_general else CLOSE_RATIO)[
+                group_of_text
+            ]
+        )
+        - 1
+    )
+    return Senses(_sum_rows(holds, sense_of_text), sense_of_text, background, unrelated)
 
 
 def _sum_rows(holds: sparse.csr_array, labels: Integers) -> Floats:
@@ -87,7 +125,7 @@ def _group_texts(holds: sparse.csr_array, random_seed: int) -> Integers:
     return renumber((holds @ (members * np.maximum(loyalty, 1e-6))).argmax(axis=1)) - 1
 
 
-def _merge_tied(counts: Floats, unrelated: Floats) -> Integers:
+def _merge_tied(counts: Floats, unrelated: Floats, cautious: bool, typical_ratio: float) -> Integers:
     """Join the most closely tied groups until none are tied, and label each group by what it joined."""
     labels = np.arange(len(counts))
     # Only the words that occur matter here, and the rest of the unrelated texts as one more.
@@ -96,34 +134,51 @@ def _merge_tied(counts: Floats, unrelated: Floats) -> Integers:
     groups = {label: np.append(row[used], 0) for label, row in enumerate(counts)}
     parts = list(groups.values())
 
-    def tie(one: int, other: int) -> float:
+    def tie(one: int, other: int, at_most: bool) -> float:
         if unrelated.sum() >= MIN_CONTRAST:
-            return _tie(groups[one], groups[other], unrelated)
+            return _tie(groups[one], groups[other], unrelated, at_most, typical_ratio)
         # Where every text holds the seed, each first group is set aside in turn to stand for unrelated ones.
         stand_ins = [
-            _tie(groups[one] - part * (label == one), groups[other] - part * (label == other), part)
+            _tie(
+                groups[one] - part * (label == one),
+                groups[other] - part * (label == other),
+                part,
+                at_most,
+                typical_ratio,
+            )
             for part, label in zip(parts, labels, strict=True)
             if part.sum() >= MIN_CONTRAST
         ]
         return max(stand_ins, default=1.0)
 
-    ties = {pair: tie(*pair) for pair in combinations(groups, 2)}
-    while ties and max(ties.values()) >= MIN_TIE:
-        kept, joined = max(ties, key=ties.__getitem__)
-        groups[kept] = groups[kept] + groups.pop(joined)
-        labels[labels == joined] = kept
-        ties = {pair: tie(*pair) if kept in pair else ties[pair] for pair in combinations(groups, 2)}
+    # The doubtful ties come second, so that the small groups of a rare sense have found each other by then.
+    for at_most in (False, True) if cautious else (False,):
+        ties = {pair: tie(*pair, at_most) for pair in combinations(groups, 2)}
+        while ties and max(ties.values()) >= MIN_TIE:
+            kept, joined = max(ties, key=ties.__getitem__)
+            groups[kept] = groups[kept] + groups.pop(joined)
+            labels[labels == joined] = kept
+            ties = {
+                pair: tie(*pair, at_most) if kept in pair else ties[pair] for pair in combinations(groups, 2)
+            }
     return labels
 
 
-def _tie(one: Floats, other: Floats, unrelated: Floats) -> float:
-    """How much the smaller group uses the larger's typical words: 0 as unrelated texts do, 1 as it does."""
+def _tie(one: Floats, other: Floats, unrelated: Floats, at_most: bool, typical_ratio: float) -> float:
+    """How much the smaller group uses the larger's typical words: 0 as unrelated texts do, 1 as it does.
+
+    `at_most` gives the upper limit that chance allows.
+    """
     smaller, larger = sorted((one, other), key=np.sum)
     company = Company(larger, unrelated)
-    typical = company.exceeds(1.0) & (company.ratio >= CLOSE_RATIO)
+    typical = company.exceeds(1.0) & (company.ratio >= typical_ratio)
     # A few stray uses do not make the smaller group's own words typical of the larger.
     typical &= ~Company(smaller, larger).exceeds(WORD_RATIO)
     if not typical.any() or not smaller.any():
-        return 0.0
+        # Nothing is known of the two, so they are joined last, when no better partner is left.
+        return MIN_TIE if at_most and not typical.any() else 0.0
     own, used, floor = (counts[typical].sum() / counts.sum() for counts in (larger, smaller, unrelated))
+    if at_most:
+        uses = smaller[typical].sum()
+        used = (np.sqrt(uses + 1) + SURE / 2) ** 2 / smaller.sum()  # The upper limit of a Poisson count.
     return float((used - floor) / (own - floor))

@@ -21,7 +21,11 @@ _MOST_SOURCES = 8
 @click.argument("folder", metavar="DIR", type=Path)
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option(
-    "--seed", "seeds", multiple=True, metavar="WORD", help="A word whose domain to find. Repeatable."
+    "--seed",
+    "seeds",
+    multiple=True,
+    metavar="WORD",
+    help="A word, a phrase or 'spelling OR spelling' whose domain to find. Repeatable.",
 )
 @click.option(
     "--query", default="", metavar="Q", help="Analyse only the posts that match, as in 'ebola AND vaccin*'."
@@ -33,6 +37,7 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
     numbers, such as 2019.csv and 2020.csv, become one source.
     """
     from wordtide.cli.study_template import study_text
+    from wordtide.core.seeds import spellings_of
     from wordtide.core.study import SETTINGS_FILE, parse_settings
     from wordtide.ingest.query import query_to_sql
     from wordtide.ingest.vocabulary import Vocabulary
@@ -43,7 +48,8 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
     if settings_path.exists():
         raise UserError(f"{settings_path} exists already. Edit it, or name another folder.")
     query_to_sql(query, Vocabulary())
-    Vocabulary().words_of(list(seeds), "seeds")
+    for seed in seeds:
+        Vocabulary().phrases_of(spellings_of(seed), "seeds")
 
     sources = _name_sources(folder, paths)
     described, problems = {}, []

@@ -31,8 +31,11 @@ if TYPE_CHECKING:
     "--meaning", metavar="WORD", help="A word's uses in the texts on which its meaning was studied."
 )
 @click.option("--theme", type=int, metavar="N", help="The posts of one of the slice's themes.")
-@click.option("--domain", metavar="SEED", help="The posts that pair two words of a seed's domain.")
-@click.option("--subtheme", type=int, metavar="N", help="With --domain, those that use one of its subthemes.")
+@click.option("--domain", metavar="SEED", help="The posts that belong to a seed's domain, with their scores.")
+@click.option(
+    "--without-seed", is_flag=True, help="With --domain, those that a search for the seed would miss."
+)
+@click.option("--subtheme", type=int, metavar="N", help="With --domain, those of one of its subthemes.")
 @click.option(
     "--per",
     type=click.Choice(["post", "text", "use"]),
@@ -53,6 +56,7 @@ def command(
     folder: Path,
     name: str,
     series: tuple[str, str] | None,
+    without_seed: bool,
     subtheme: int | None,
     per: Literal["post", "text", "use"] | None,
     sample: int | None,
@@ -72,8 +76,8 @@ def command(
     given = {kind: value for kind, value in asked.items() if value is not None}
     if len(given) > 1:
         raise UserError(f"Give only one of {' and '.join(f'--{kind}' for kind in given)}.")
-    if subtheme is not None and "domain" not in given:
-        raise UserError("--subtheme needs --domain SEED.")
+    if (subtheme is not None or without_seed) and "domain" not in given:
+        raise UserError(f"{'--without-seed' if without_seed else '--subtheme'} needs --domain SEED.")
     if series and ("pair" not in given or name != "all"):
         raise UserError("--series needs --pair WORD WORD, and takes the place of --slice.")
     name, against = series or (name, None)
@@ -82,6 +86,7 @@ def command(
     with connection:
         finder, weight = Finder(study, connection), study.settings.pairs.weight
         selection = selection_named(study, connection, kind, name, value, subtheme, against)
+        selection = selection._replace(without_seed=without_seed)
         if per not in (None, "post") and selection.is_of_posts:
             raise UserError(f"A {kind} is counted in posts. Leave out --per.")
         rows = finder.listing(selection, per or selection.unit(weight), sample)

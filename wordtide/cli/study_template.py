@@ -17,7 +17,8 @@ preset = "careful"
 # Which posts to count and analyse: AND, OR, NOT, brackets, "a phrase" and word*. "" takes them all.
 query = {query}
 
-# The words whose domains to find, such as ["lab", "vaccine"].
+# The words whose domains to find, such as ["lab", "west africa", "covid OR coronavirus"].
+# With seeds and no query, the bursts are those of the posts that hold a seed.
 seeds = {seeds}
 """
 
@@ -35,12 +36,18 @@ _EXAMPLES = """
 # drop = ["breaking", "click here"]           # or the path of a file with one entry a line
 # replace = { "new york" = "new_york" }
 
+# Repeated wording counts once. The report lists the largest templates, with their phrases.
+# [templates]
+# keep = ["stay home save lives"]             # count it as ordinary text
+# exclude = ["action performed automatically"]  # leave out its posts
+
 # [pairs]
 # radius = 3                                  # how many words apart a pair may stand
 # min_count = 10                              # left out, it scales with the corpus
 
 # [cascade]
-# slice = "all"                               # left out, "bursts"
+# slice = "bursts"                            # left out, "all"
+# max_words = 200                             # left out, a domain has at most 100
 
 # Your review of a seed's domain.
 # [domains.lab]

@@ -16,6 +16,7 @@ from wordtide.core.languages import language_code
 from wordtide.core.lead_settings import PAPER_LEADS, Leads, Series
 from wordtide.core.meaning_settings import PAPER_MEANING, Meaning
 from wordtide.core.section import Day, Names, Section
+from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.sense_settings import Senses
 from wordtide.core.sensitivity_settings import Sensitivity
 from wordtide.core.team_settings import Dagster
@@ -26,9 +27,18 @@ BURST_NAME = re.compile(r"burst-\d{4}-\d\d-\d\d")
 
 # The defaults below are the careful preset. This is what the paper's preset changes.
 PAPER_PRESET: dict[str, dict[str, Any]] = {
-    "bursts": {"method": "step"},
+    "templates": {"once": False},
+    "bursts": {"of": "posts", "method": "step"},
     "pairs": {"weight": "count"},
-    "cascade": {"algorithm": "cnm", "weighted": False, "keep_siblings": False, "prune": False},
+    "cascade": {
+        "slice": "bursts",
+        "scope": "slice",
+        "algorithm": "cnm",
+        "weighted": False,
+        "keep_siblings": False,
+        "prune": False,
+        "membership": "pairs",
+    },
     "change": {"cluster": False, "exact": False, "correction": "none"},
     "themes": PAPER_THEMES,
     "leads": PAPER_LEADS,
@@ -154,6 +164,17 @@ class Text(Section):
     """Words or phrases, each with the word that takes its place: `{ "new york" = "new_york" }`."""
 
 
+class Templates(Section):
+    """Fixed wording that texts share: wire copy, bots' notices, quotations, signatures and a series' label."""
+
+    once: bool = True
+    """Count that wording once in each slice. What varies around it counts every time."""
+    keep: Names = []
+    """Phrases. A template whose wording holds one counts as ordinary text."""
+    exclude: Names = []
+    """Phrases. The posts that hold one are left out of the daily counts and of every slice."""
+
+
 class Period(Section):
     """A run of days, both ends included."""
 
@@ -181,6 +202,8 @@ class DeclaredBurst(Period):
 class Bursts(Section):
     """How bursts are found."""
 
+    of: Literal["seeds", "posts"] = "seeds"
+    """In a study with seeds and no query: look for bursts in the posts that hold a seed, or in all."""
     method: Literal["baseline", "step"] = "baseline"
     """`baseline` judges a day against the weeks before it; `step` is the paper's fixed rise and fall."""
     step: int = Field(500, ge=1)
@@ -223,8 +246,10 @@ class Pairs(Section):
 class Cascade(Section):
     """How each seed's domain is found."""
 
-    slice: str = "bursts"
+    slice: str = "all"
     """The slice to search. With no burst, `bursts` means `all`."""
+    scope: Literal["seed", "slice"] = "seed"
+    """`seed` takes the network and its threshold from the slice's posts that hold the seed, and `slice` from all."""
     steps: int = Field(2, ge=1, le=5)
     """How many links from the seed the first network reaches."""
     algorithm: Literal["leiden", "louvain", "cnm"] = "leiden"
@@ -234,7 +259,11 @@ class Cascade(Section):
     keep_siblings: bool = True
     """Beside the seed's own community, keep those that are about the same sense of it."""
     prune: bool = True
-    """Drop the words that keep no company with the domain."""
+    """Drop the words that keep no company with the domain, and those past `max_words`."""
+    max_words: int = Field(100, ge=2)
+    """How many words the cascade may keep, the strongest first. Those that you keep come on top."""
+    membership: Literal["score", "pairs"] = "score"
+    """A post belongs to the domain by the score of all its words, or by two of the domain's within the radius."""
     resamples: int = Field(20, ge=1, le=1000)
     """How many resamples give each word its stability."""
 
@@ -243,7 +272,7 @@ class Review(Section):
     """Your choices on one seed's domain. They outlive refreshes."""
 
     sense: str | None = None
-    """A word that goes with the sense you mean. Left out, the commonest sense in the slice."""
+    """A word that goes with the sense you mean. Left out, the commonest sense in the bursts, or else in the slice."""
     level: int | None = Field(None, ge=1)
     """Take the domain from this level of the cascade."""
     keep: WordList = []
@@ -310,13 +339,14 @@ class Settings(Section):
     languages: list[Language] = []
     """Count and analyse only the posts in these languages, such as `["en", "de"]`, in every slice."""
     seeds: Names = []
-    """The words whose domains to find."""
+    """The words whose domains to find. One may be a phrase, or several spellings: `"covid OR coronavirus"`."""
     random_seed: int = Field(1, ge=0, lt=2**31)
     """Where the random numbers start."""
     memory: Memory | None = None
     """The most memory that a run may take, such as `"8GB"`. Left out, 4 GB, and more only for a step that needs it."""
     sources: dict[Annotated[str, AfterValidator(_source_name)], Source] = Field(min_length=1)
     text: Text = Text()
+    templates: Templates = Templates()
     bursts: Bursts = Bursts()
     pairs: Pairs = Pairs()
     cascade: Cascade = Cascade()
@@ -354,6 +384,8 @@ class Settings(Section):
         for name, declared in self.slices.items():
             if name in (*BUILT_IN_SLICES, *self.themes.day_slices) or BURST_NAME.fullmatch(name):
                 raise ValueError(f"slices.{name}: {name!r} is a built-in slice. Choose another name.")
+            if name.startswith(SEED_SLICE):
+                raise ValueError(f"slices.{name}: a name that starts so is a seed's. Choose another.")
             for source in declared.sources:
                 _require(f"slices.{name}.sources", "source", source, list(self.sources))
         for name in sorted(self.series.keys() & self.sources.keys()):
@@ -373,6 +405,11 @@ class Settings(Section):
             table, _, key = path.rpartition(".")
             written |= {table: written.get(table, {}) | {key: value}} if table else {key: value}
         return self.model_validate(written)
+
+    @property
+    def follows_seeds(self) -> bool:
+        """Whether the timeline and the bursts are those of the posts that hold a seed."""
+        return bool(self.seeds) and not self.query.strip() and self.bursts.of == "seeds"
 
     def slice_references(self) -> dict[str, str]:
         """Each key that names a slice, with that name."""

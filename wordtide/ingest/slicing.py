@@ -5,6 +5,7 @@ from datetime import date
 
 import duckdb
 
+from wordtide.core.seeds import SEED_SLICE, seed_pattern
 from wordtide.core.settings import Slice
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
@@ -13,16 +14,52 @@ from wordtide.ingest.vocabulary import Vocabulary
 
 
 def query_condition(study: Study, query: str | None = None, key: str = "query") -> str:
-    """Which rows of `tokens` are counted: those in the study's languages that match its query, or this one."""
-    matches = query_to_sql(study.settings.query if query is None else query, Vocabulary.of(study), key)
-    languages = study.settings.languages
-    return f"(language IN {literal(languages)} AND {matches})" if languages else matches
+    """Which rows of `tokens` are counted: those that match the study's query, or this one, and are not excluded."""
+    settings, vocabulary = study.settings, Vocabulary.of(study)
+    tests = [query_to_sql(settings.query if query is None else query, vocabulary, key)]
+    if settings.languages:
+        tests.append(f"language IN {literal(settings.languages)}")
+    # The report gives a template's phrases without their stop words, and a user would type them with.
+    excluded = [
+        f" {' '.join(it)} " for it in vocabulary.phrases_of(settings.templates.exclude, "templates.exclude")
+    ]
+    for text in ("wording", "' ' || array_to_string(words, ' ') || ' '"):
+        tests += [f"NOT contains({text}, {literal(phrase)})" for phrase in excluded]
+    return tests[0] if len(tests) == 1 else f"({' AND '.join(tests)})"
+
+
+def seed_words(study: Study) -> list[str]:
+    """The seeds as they stand in `tokens`."""
+    return list(dict.fromkeys(map(Vocabulary.of(study).seed_word, study.settings.seeds)))
+
+
+def holding_any(words: list[str]) -> str:
+    return f"list_has_any(words, {literal(words)})"
+
+
+def holding_seed(*seeds: str) -> str:
+    """Which rows of `tokens` have one of these, alone or as part of a word."""
+    within = [
+        # Few posts pass the first test, which is the quick one.
+        f"CASE WHEN contains(wording, {literal(seed)}) THEN "
+        f"len(list_filter(words, lambda word: regexp_matches(word, {literal(seed_pattern(seed))}))) > 0 ELSE false END"
+        for seed in seeds
+    ]
+    return f"({' OR '.join([holding_any(list(seeds)), *within])})"
+
+
+def followed_condition(study: Study) -> str:
+    """Which rows of `tokens` make the timeline and its bursts."""
+    query = query_condition(study)
+    return f"({query} AND {holding_seed(*seed_words(study))})" if study.settings.follows_seeds else query
 
 
 @dataclass(frozen=True)
 class Members:
     kind: str
     condition: str
+    whatever_the_seeds: str
+    """The same without asking for a seed, which a post of a domain need not hold."""
 
 
 def _declared_conditions(study: Study) -> dict[str, str]:
@@ -44,21 +81,35 @@ def _declared_conditions(study: Study) -> dict[str, str]:
 
 
 def slice_conditions(study: Study) -> object:
-    return query_condition(study), _declared_conditions(study)
+    return followed_condition(study), _declared_conditions(study), _seeds_with_slices(study)
+
+
+def _seeds_with_slices(study: Study) -> dict[str, str]:
+    """Each seed that gets a slice of its own posts, with the slice that those are taken from."""
+    cascade = study.settings.cascade
+    return dict.fromkeys(seed_words(study), cascade.slice) if cascade.scope == "seed" else {}
 
 
 def members_by_slice(study: Study, connection: duckdb.DuckDBPyConnection) -> dict[str, Members]:
     """The connection must have the table `burst_slices`."""
-    query = query_condition(study)
+    query, followed = query_condition(study), followed_condition(study)
     bursts = connection.sql(
         "SELECT slice, first_day, last_day, collection_change IS NULL FROM burst_slices ORDER BY first_day"
     ).fetchall()
     periods = {name: f"day BETWEEN {literal(first)} AND {literal(last)}" for name, first, last, _ in bursts}
-    members = {"all": Members("all", query)}
-    members |= {name: Members("burst", f"{period} AND {query}") for name, period in periods.items()}
+
+    def during(kind: str, period: str) -> Members:
+        return Members(kind, f"{period} AND {followed}", f"{period} AND {query}")
+
+    members = {"all": Members("all", query, query)}
+    members |= {name: during("burst", period) for name, period in periods.items()}
     if true_periods := [periods[name] for name, *_, is_true in bursts if is_true]:
-        members["bursts"] = Members("bursts", f"({' OR '.join(true_periods)}) AND {query}")
-    return members | {name: Members("declared", test) for name, test in _declared_conditions(study).items()}
+        members["bursts"] = during("bursts", f"({' OR '.join(true_periods)})")
+    members |= {name: Members("declared", test, test) for name, test in _declared_conditions(study).items()}
+    for seed, searched in _seeds_with_slices(study).items():
+        test = f"{members.get(searched, members['all']).condition} AND {holding_seed(seed)}"
+        members[SEED_SLICE + seed] = Members("seed", test, test)
+    return members
 
 
 def series_communities(study: Study) -> dict[str, str]:

@@ -8,6 +8,7 @@ import polars as pl
 import pyarrow as pa
 
 from wordtide.core.errors import UserError
+from wordtide.core.seeds import spellings_of
 from wordtide.core.study import SETTINGS_FILE, Study
 from wordtide.ingest.language import stop_words
 from wordtide.ingest.tokenizer import is_word, split_phrases, tokenize
@@ -33,6 +34,8 @@ class Vocabulary:
         replacements = dict(zip(_phrases(list(text.replace), "text.replace"), targets, strict=True))
         dropped = _phrases(study.word_list(text.drop), "text.drop")
         replacements |= {phrase: "" for phrase in dropped if len(phrase) > 1}
+        for seed in study.settings.seeds:
+            replacements = _with_seed(replacements, seed)
         ordered = tuple(sorted(replacements.items(), key=lambda item: (-len(item[0]), item)))
         replacing = cls(replacements=ordered)
         return cls(
@@ -43,12 +46,24 @@ class Vocabulary:
             replacements=ordered,
         )
 
-    def words_of(self, entries: list[str], key: str) -> list[str]:
-        """The word that each of a setting's entries stands for, after replacements."""
+    def tokens_of(self, texts: pl.Series) -> pl.Series:
+        """Each text's tokens after replacements, stop words included."""
+        return self._replace(tokenize(texts))
+
+    def phrases_of(self, entries: list[str], key: str) -> list[list[str]]:
+        """The same for a setting's entries, each of which must have some."""
         if not entries:
             return []
         tokens = pl.Series([list(phrase) for phrase in _phrases(entries, key)], dtype=pl.List(pl.String))
-        replaced = self._replace(tokens).to_list()
+        return self._replace(tokens).to_list()
+
+    def seed_word(self, seed: str, key: str = "seeds") -> str:
+        """The word that stands for a seed in `tokens`: `#Ebola` is `ebola`, and `West Africa` is `west_africa`."""
+        return "_".join(self.phrases_of(spellings_of(seed)[:1], key)[0])
+
+    def words_of(self, entries: list[str], key: str) -> list[str]:
+        """The word that each of a setting's entries stands for, after replacements."""
+        replaced = self.phrases_of(entries, key)
         for entry, words in zip(entries, replaced, strict=True):
             if len(words) != 1:
                 raise UserError(
@@ -88,16 +103,25 @@ class Vocabulary:
             texts=_in_lists(words, lengths), wording=" " + wording + " "
         )
 
-    def running_texts(self, posts: pl.DataFrame, min_words: int) -> pl.DataFrame:
-        """Turn each post's `wording` into a row for each field, whose `text` has its words with the stop words."""
-        fields = posts.with_columns(pl.col("wording").str.split("|")).explode("wording")
+    def running_texts(self, posts: pl.DataFrame, min_words: int, own_places: pl.DataFrame) -> pl.DataFrame:
+        """Turn each post's `wording` and `texts` into a row for each field, whose `text` has the stop words too.
+
+        `own_places` has, for the `texts` that repeat a template, the `own_places` of the words that still count.
+        """
+        fields = posts.with_columns(pl.col("wording").str.split("|")).explode("wording", "texts")
         tokens = self._replace(fields["wording"].str.strip_chars(" ").str.split(" "))
         # Tested once for each distinct token, which is far quicker than for each use.
         distinct = tokens.explode().unique().to_frame("token")
         dropped = distinct.filter(~is_word(pl.col("token")) | pl.col("token").is_in(list(self.drop)))["token"]
         words = tokens.list.filter(~pl.element().is_in(dropped.implode()))
+        places = fields.join(own_places, on="texts", how="left", maintain_order="left")["own_places"]
+        if (repeats := places.is_not_null()).any():
+            columns = (it.filter(repeats).to_list() for it in (words, fields["texts"], places))
+            own = pl.Series(map(_own_tokens, *columns), dtype=words.dtype)
+            order = pl.concat([(~repeats).arg_true(), repeats.arg_true()]).arg_sort()
+            words = pl.concat([words.filter(~repeats), own])[order]
         return (
-            fields.drop("wording")
+            fields.drop("wording", "texts")
             .with_columns(text=words.list.join(" "))
             .filter(words.list.len() >= min_words)
         )
@@ -132,6 +156,24 @@ class Vocabulary:
             .str.replace_many(padded, leftmost=True)
             .str.extract_all("[^ ]+")
         )
+
+
+def _own_tokens(tokens: list[str], words: list[str], own_places: list[int]) -> list[str]:
+    """A field without the fixed ones among its counted `words`. A stop word goes or stays with the word after it."""
+    own, place, kept = set(own_places), 1, []
+    for token in tokens:
+        if min(place, len(words)) in own:
+            kept.append(token)
+        place += place <= len(words) and token == words[place - 1]
+    return kept
+
+
+def _with_seed(replacements: dict[Phrase, str], seed: str) -> dict[Phrase, str]:
+    """Add those that make one word of a seed's phrases and spellings."""
+    spellings = _phrases(spellings_of(seed), "seeds")
+    words = [replacements.get(phrase) or "_".join(phrase) for phrase in spellings]
+    added = {phrase: words[0] for phrase in spellings if phrase != (words[0],)}
+    return {phrase: words[0] if word in words else word for phrase, word in replacements.items()} | added
 
 
 def _in_lists(items: pl.Series, lengths: pl.Series) -> pl.Series:

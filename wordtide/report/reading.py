@@ -9,6 +9,7 @@ from typing import Any
 
 import duckdb
 
+from wordtide.core.seeds import SEED_SLICE, spellings_of, with_similar_words
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.report.posts.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.report.posts.links import Links
@@ -47,7 +48,11 @@ class Reader:
         spellings: dict[str, list[str]] = {}
         for old, new in self.settings.text.replace.items():
             word = new.lower().lstrip("#")
-            spellings.setdefault(word, [word]).append(" ".join(old.lower().lstrip("#").split()))
+            spellings.setdefault(word, [word]).append(_plain(old))
+        for seed in self.seeds:
+            written = [_plain(it) for it in spellings_of(self.as_written(seed))]
+            if others := [it for it in written if it not in spellings.get(seed, [seed])]:
+                spellings.setdefault(seed, [seed]).extend(others)
         return spellings
 
     @cached_property
@@ -96,12 +101,14 @@ class Reader:
         """By name. A burst's `label` is its letter, and its `period` includes its days without a post."""
         slices = self.rows(
             "FROM slices JOIN slice_sizes USING (slice) "
-            "ORDER BY list_position(['all', 'bursts', 'declared', 'burst'], kind), slice"
+            "ORDER BY list_position(['all', 'bursts', 'declared', 'burst', 'seed'], kind), slice"
         )
         bursts = {burst.slice: burst for burst in self.bursts}
         for row in slices:
             burst = bursts.get(row.slice)
             row.label = f"burst {burst.letter}" if burst else row.slice
+            if row.kind == "seed":
+                row.label = f"the posts with “{row.slice.removeprefix(SEED_SLICE)}”"
             row.period = burst.period if burst else period(row.first_day, row.last_day)
         return {row.slice: row for row in slices}
 
@@ -123,25 +130,63 @@ class Reader:
         places = {name: place for place, name in enumerate(self.settings.seeds)}
         return sorted(seeds, key=lambda seed: places.get(self.as_written(seed), len(places)))
 
+    @cached_property
+    def unusable_seeds(self) -> list[str]:
+        """For each seed without a domain, why."""
+        return [
+            with_similar_words(it.reason, it.similar_words)
+            for it in self.rows("FROM unusable_seeds ORDER BY seed")
+        ]
+
+    @cached_property
+    def followed(self) -> str:
+        """The seeds as a phrase, where the timeline and the bursts are of their posts alone. Otherwise empty."""
+        # A result that was frozen before that rule has today's default among its settings, but not the column.
+        is_stored = self.rows("FROM community_counts WHERE followed IS NOT NULL LIMIT 1")
+        names = [f"“{name}”" for seed in self.settings.seeds for name in spellings_of(seed)]
+        return (
+            " or ".join(names[:4] + ["another seed"] * bool(names[4:]))
+            if self.settings.follows_seeds and is_stored
+            else ""
+        )
+
+    @cached_property
+    def templates(self) -> Row:
+        """How many `templates` there are, and how many `texts` repeat one, counted once for each."""
+        return self.row(
+            "SELECT count(DISTINCT template) AS templates, count(*) FILTER (len(places) > 0) AS texts "
+            "FROM template_texts"
+        )
+
+    def domain_posts(self, seed: str) -> Row:
+        """The counted `posts` of a seed's domain, those `without_seed`, and the paper's `paired_posts`."""
+        return self.row(
+            "SELECT sum(domain_posts) AS posts, sum(without_seed) AS without_seed, sum(paired_posts) AS paired_posts "
+            "FROM domain_daily WHERE seed = $1",
+            seed,
+        )
+
     def as_written(self, seed: str) -> str:
         """The seed as study.toml has it, `#Ebola` for `ebola`: under [domains.NAME], or else in `seeds`."""
         replaced = {bare(old): bare(new) for old, new in self.settings.text.replace.items()}
         spellings = (
             name
             for name in [*self.settings.domains, *self.settings.seeds]
-            if bare(seed) in (bare(name), replaced.get(bare(name)))
+            for first in map(bare, spellings_of(name)[:1])
+            if bare(seed) in (first, replaced.get(first))
         )
         return next(spellings, seed)
 
     def subthemes(self, seed: str) -> list[Row]:
         """Each with its `words`, strongest first, and a `name` made of the first few that are not the seed."""
         subthemes: dict[int, Row] = {}
+        first = "word <> seed, keyness DESC, " if self.settings.cascade.scope == "seed" else ""
         for word in self.rows(
-            "FROM domain_words WHERE seed = $1 ORDER BY subtheme, strength DESC, word", seed
+            f"FROM domain_words WHERE seed = $1 ORDER BY subtheme, {first}strength DESC, word", seed
         ):
             subthemes.setdefault(word.subtheme, Row(number=word.subtheme, words=[])).words.append(word)
         for subtheme in subthemes.values():
-            subtheme.name = ", ".join([row.word for row in subtheme.words if row.word != seed][:3]) or seed
+            subtheme.name = _subtheme_name(seed, [row.word for row in subtheme.words])
         return list(subthemes.values())
 
     def review(self, seed: str) -> dict[str, Row]:
@@ -161,6 +206,24 @@ class Reader:
         for pair in pairs:
             pair.name = self.links.pair_name(pair.word_a, pair.word_b)
         return pairs
+
+
+def _subtheme_name(seed: str, words: list[str]) -> str:
+    """Its first three words, passing over those that only add an ending to the seed or to one that is named."""
+    named = [seed]
+    for word in words:
+        if not any(_differ_in_ending(word, earlier) for earlier in named):
+            named.append(word)
+    return ", ".join(named[1:4]) or seed
+
+
+def _differ_in_ending(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return longer.startswith(shorter) and len(longer) - len(shorter) <= min(2, len(shorter) // 3)
+
+
+def _plain(phrase: str) -> str:
+    return " ".join(phrase.lower().strip('"').lstrip("#").split())
 
 
 def _letter(index: int) -> str:

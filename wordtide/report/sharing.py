@@ -13,6 +13,7 @@ from pathlib import Path
 import duckdb
 
 from wordtide.core.errors import list_some
+from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.core.tables import TABLES, Column, Holds, Table
@@ -27,7 +28,7 @@ Other words, pairs and concepts stay, and can be names. So do the names and quer
 and any name that the sender chose to keep."""
 
 _OF_A_POST = {Holds.POST, Holds.TEXT, Holds.AUTHOR}
-_NEVER_SHARED = {*_OF_A_POST, Holds.TRACE, None}
+_NEVER_SHARED = {*_OF_A_POST, Holds.TEXT_ID, Holds.TRACE, None}
 _NUMBERED = {Holds.PUBLISHER: "publisher", Holds.EVENT: "event", Holds.FILE: "file"}
 _WORDS = {Holds.WORD, Holds.SEED}
 _TOPICS = {Holds.CATEGORY, Holds.CONCEPT}
@@ -125,7 +126,10 @@ class _Masks:
             case Holds.LABEL:
                 return name
             case Holds.NAME:
-                return _case(name, renamed, name)
+                of_seed = f"{literal(SEED_SLICE)} || word_alias({name}[{len(SEED_SLICE) + 1}:])"
+                return (
+                    f"if(starts_with({name}, {literal(SEED_SLICE)}), {of_seed}, {_case(name, renamed, name)})"
+                )
             case Holds.SENTENCE:
                 return _replacing(name, self._disguise.quoted)
             case Holds.WORD | Holds.SEED:

@@ -13,6 +13,7 @@ from wordtide.core.tables import (
     senses,
     sensitivity,
     slices,
+    templates,
     themes,
 )
 from wordtide.core.tables.schema import Column, Holds, Table
@@ -20,7 +21,7 @@ from wordtide.core.tables.schema import Column, Holds, Table
 __all__ = ["GROUPS", "TABLES", "Column", "Holds", "Table"]
 
 GROUPS = {
-    "posts": posts.TABLES,
+    "posts": (*posts.TABLES, *templates.TABLES),
     "slices": slices.TABLES,
     "domains": domains.TABLES,
     "changes": changes.TABLES,

@@ -4,6 +4,7 @@ from wordtide.core.tables.schema import (
     DAY,
     PAIR,
     SEED,
+    SOURCE,
     WORD,
     Column,
     Holds,
@@ -11,16 +12,20 @@ from wordtide.core.tables.schema import (
     flag,
     label,
     number,
+    optional,
     table,
     text,
 )
 
 _LEVEL = count("level", "The level, from 1 for the seed's whole network.")
 _WEIGHT = count("weight", "The pair's `texts` or `count`, as `pairs.weight` says.")
-_SUBTHEME = count("subtheme", "A community of the domain. The seed's is 1, and the rest go by size.")
+_SUBTHEME = count(
+    "subtheme",
+    "A group of the domain's words. The seed is in 1. They go by `keyness`, or under the paper's preset by size.",
+)
 _COMPANY = number(
     "company",
-    "How many times more common it is in the sense's texts than in those without the seed or of other senses.",
+    "How many times more common it is in the sense's texts than in those of `domain_references` and of other senses.",
 )
 
 TABLES = (
@@ -31,6 +36,19 @@ TABLES = (
         SEED,
         *PAIR,
         _WEIGHT,
+    ),
+    table(
+        "unusable_seeds",
+        "A seed that has no network, and so no domain.",
+        "seed",
+        SEED,
+        text("reason", "Why, and what to do.", Holds.SENTENCE),
+        Column(
+            "similar_words",
+            "VARCHAR[]",
+            "For a seed that is in no post, words that are spelled like it.",
+            Holds.WORD,
+        ),
     ),
     table(
         "community_levels",
@@ -84,11 +102,40 @@ TABLES = (
         number("stability", "The share of resamples in which the cascade keeps it."),
         number("strength", "The summed weight of its pairs within the domain."),
         _COMPANY,
+        optional(
+            number("keyness", "The log-likelihood ratio G² of that lead. The highest is the strongest word.")
+        ),
         flag("added", "Whether it is here only because you keep it."),
         made_from={
             "word": "community_levels.word community_levels.company",
             "subtheme": "community_levels.community",
         },
+    ),
+    table(
+        "domain_references",
+        "What a seed's posts were compared with.",
+        "seed",
+        SEED,
+        count("posts", "The posts with the seed, whatever the query. Copies count once."),
+        Column(
+            "languages",
+            "VARCHAR[]",
+            "The languages whose general word frequencies served. Empty where the study's other posts did.",
+            Holds.LABEL,
+        ),
+    ),
+    table(
+        "domain_weights",
+        "A word that counts towards a post's score for a seed's domain.",
+        "seed word",
+        SEED,
+        WORD,
+        number("weight", "From 0 to 1: higher, the more of the posts with the word also hold the seed."),
+        number("rival_weight", "The same for the seed's other senses."),
+        flag(
+            "is_form", "Whether it is the seed or another form of it, which makes a post belong at any score."
+        ),
+        made_from={"word weight rival_weight is_form": "community_levels.word"},
     ),
     table(
         "domain_review",
@@ -112,6 +159,35 @@ TABLES = (
         _WEIGHT,
     ),
     table(
+        "domain_posts",
+        "A post that belongs to a seed's domain.",
+        "seed source post_id",
+        SEED,
+        SOURCE,
+        text("post_id", "As in `raw_posts`.", Holds.POST),
+        DAY,
+        number(
+            "score",
+            "Its words' weights over √(1 + their number), lowered in the seed's quiet weeks. Null where pairs decide.",
+        ),
+        flag("holds_seed", "Whether it has the seed, alone or as in `ebola's` and `anti-ebola`."),
+        flag("is_counted", "Whether it matches the study's query. Only those are in `domain_daily`."),
+        Column(
+            "subthemes",
+            "BIGINT[]",
+            "The subtheme whose words weigh most in it, if any. Where pairs decide, each of which it has a pair.",
+            Holds.FIGURE,
+        ),
+        made_from={"seed score subthemes": "domain_weights.weight domain_words.subtheme tokens.texts"},
+    ),
+    table(
+        "domain_bars",
+        "The score that a post without the seed needs to belong to its domain.",
+        "seed",
+        SEED,
+        number("bar", "That score. Null where the other words tell too little of the seed to add any post."),
+    ),
+    table(
         "domain_daily",
         "A seed's domain on a day of the timeline.",
         "seed day",
@@ -119,7 +195,13 @@ TABLES = (
         DAY,
         label("burst", "The burst that holds the day."),
         count("posts", "The posts that match the study's query."),
-        count("domain_posts", "Those with two words of the domain within the radius."),
+        count("domain_posts", "Those that belong to the domain."),
+        optional(count("without_seed", "Those of them that do not hold the seed.")),
+        optional(
+            count(
+                "paired_posts", "The paper's count: the posts with two words of the domain within the radius."
+            )
+        ),
         count("pairs", "The occurrences of such pairs."),
     ),
     table(
@@ -129,6 +211,18 @@ TABLES = (
         SEED,
         _SUBTHEME,
         DAY,
-        count("posts", "The posts that pair one of its words with another, or with the seed."),
+        count("posts", "The posts that `domain_posts` gives to it."),
+    ),
+    table(
+        "search_words",
+        "A word that a wider search for a seed's domain should add.",
+        "seed place",
+        SEED,
+        count("place", "From 1 for the first to add."),
+        WORD,
+        count("posts", "The posts that hold it. This and the next two are null for the result of a search."),
+        count("domain_posts", "Those that belong to the domain."),
+        count("adds", "Those of them that neither the seed nor an earlier word finds."),
+        made_from={"word posts domain_posts adds": "domain_words.word domain_posts.post_id tokens.texts"},
     ),
 )

@@ -1,6 +1,6 @@
 """The tables from export files to daily counts."""
 
-from wordtide.core.tables.schema import DAY, SOURCE, Column, Holds, count, flag, label, table, text
+from wordtide.core.tables.schema import DAY, SOURCE, Column, Holds, count, flag, label, optional, table, text
 
 _FILE = text("file", "The file's path, relative to the study if the source gives it so.", Holds.FILE)
 _LINE = count("line", "The line on which the row starts, or its number in a file without lines.")
@@ -155,5 +155,8 @@ TABLES = (
         DAY,
         _POSTS,
         _COLLECTED,
+        optional(
+            count("followed", "Those of `posts` that `timeline` counts: all, or those that hold a seed.")
+        ),
     ),
 )

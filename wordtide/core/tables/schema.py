@@ -1,7 +1,7 @@
 """How a table is declared. Its stored types, its checks, the Dagster UI and the docs all come from this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 
@@ -24,6 +24,8 @@ class Holds(Enum):
     """A word, two words or a concept."""
     TEXT = auto()
     """A post's text, or all its words."""
+    TEXT_ID = auto()
+    """The digest of a text's words."""
     POST = auto()
     """A post's id, beside a column `source`."""
     AUTHOR = auto()
@@ -51,6 +53,8 @@ class Column:
     """A column that does not say is never shared."""
     computed: str | None = None
     """A SQL expression over the other columns, for a column that would only repeat them on disk."""
+    is_optional: bool = False
+    """Whether a stored study of this format may lack it. It is null there until the table is made anew."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,10 @@ def table(
 
 def text(name: str, description: str, holds: Holds | None = None) -> Column:
     return Column(name, "VARCHAR", description, holds)
+
+
+def optional(column: Column) -> Column:
+    return replace(column, is_optional=True)
 
 
 def label(name: str, description: str) -> Column:

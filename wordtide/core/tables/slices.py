@@ -16,7 +16,7 @@ from wordtide.core.tables.schema import (
     text,
 )
 
-_DAYS = "community_counts.day community_counts.posts"
+_DAYS = "community_counts.day community_counts.followed"
 
 TABLES = (
     table(
@@ -26,7 +26,7 @@ TABLES = (
         text("slice", "Its name, from its first day: `burst-2020-01-24`.", Holds.NAME),
         day("first_day", "Its first day."),
         day("last_day", "Its last day."),
-        count("posts", "The posts in it that match the study's query."),
+        count("posts", "Its posts, as `timeline` counts them."),
         day("peak_day", "Its busiest day."),
         count("peak_posts", "The posts on that day."),
         number("baseline", "The posts a day that were to be expected."),
@@ -47,7 +47,9 @@ TABLES = (
         "A day on which at least one source was being collected.",
         "day",
         DAY,
-        count("posts", "The posts of all sources that match the study's query."),
+        count(
+            "posts", "The posts that match the study's query or, where bursts are the seeds', that hold one."
+        ),
         number("baseline", "The posts that were to be expected."),
         label("burst", "The burst that holds the day."),
         made_from={"day posts baseline burst": _DAYS},
@@ -57,7 +59,7 @@ TABLES = (
         "A named set of posts.",
         "slice",
         SLICE,
-        label("kind", "`all`, `bursts`, `burst` or `declared`, as a day under `themes.days` is too."),
+        label("kind", "`all`, `bursts`, `burst`, `seed` or `declared`, as a day under `themes.days` is too."),
         day("first_day", "The day of its first post."),
         day("last_day", "The day of its last post."),
         count("posts", "Its posts."),
@@ -77,8 +79,13 @@ TABLES = (
         "A distinct text of a slice: the words of one field of a post.",
         "slice text_id",
         SLICE,
-        Column("text_id", "UBIGINT", "A digest of its words.", Holds.TRACE),
-        Column("words", "VARCHAR[]", "Its words, without stop words.", Holds.TEXT),
+        Column("text_id", "UBIGINT", "A digest of all its words.", Holds.TEXT_ID),
+        Column(
+            "words",
+            "VARCHAR[]",
+            "Its words, without stop words and repeats of a template's wording.",
+            Holds.TEXT,
+        ),
         count("copies", "How often it occurs in the slice."),
         text("author", "Who posted it first in the slice.", Holds.AUTHOR),
     ),

@@ -28,7 +28,7 @@ def tell(reader: Reader) -> Iterator[Finding]:
 def _what_was_read(reader: Reader) -> str:
     sums = ", ".join(f"coalesce(sum({name}), 0) AS {name}" for name in ("kept", *LEFT_OUT))
     ledger = vars(reader.row(f"SELECT count(*) AS files, {sums} FROM import_ledger"))
-    days = reader.row("SELECT min(day) AS first, max(day) AS last, sum(posts) AS posts FROM timeline")
+    days = reader.row("SELECT min(day) AS first, max(day) AS last, sum(posts) AS posts FROM daily_counts")
     text = f"Read {counted(ledger['kept'], 'post')} from {counted(ledger['files'], 'file')}"
     text += f", {period(days.first, days.last)}." if days.first else "."
     if left_out := sum(ledger[name] for name in LEFT_OUT):
@@ -45,20 +45,25 @@ def _what_was_read(reader: Reader) -> str:
         text += f" The query “{query}” matches {matching}{f' in {languages}' * bool(languages)}."
     elif languages:
         text += f" Counted are the {matching} in {languages}."
+    elif reader.settings.templates.exclude:
+        text += f" Counted are the {matching} that [templates] does not exclude."
     return text
 
 
 def _bursts(reader: Reader) -> str:
     found, named = len(reader.true_bursts), reader.largest_bursts(_MOST_BURSTS)
     fell_back = reader.seeds and reader.settings.cascade.slice == "bursts"
-    text = "No burst was found" + (", so the cascade used the slice “all”." if fell_back else ".")
+    among = f" in the posts with {reader.followed}" if reader.followed else ""
+    text = f"No burst was found{among}" + (", so the cascade used the slice “all”." if fell_back else ".")
     if found:
         each = [
             f"{burst.period} ({counted(burst.posts, 'post')}{', still open' if burst.is_open else ''})"
             for burst in named
         ]
         noun = "declared burst" if reader.settings.bursts.declared else "burst"
-        text = f"{counted(found, noun)}{'. The largest' if found > len(named) else ''}: {listed(each)}."
+        text = (
+            f"{counted(found, noun)}{among}{'. The largest' if found > len(named) else ''}: {listed(each)}."
+        )
     if flagged := len(reader.bursts) - found:
         text += f" Set aside: {counted(flagged, 'rise')} that came from a change in collection."
     return text

@@ -6,7 +6,17 @@ which users often call after a community.
 
 from typing import NamedTuple
 
-from wordtide.report.methods import corpus, leads, meaning, networks, news, sensitivity, software, themes
+from wordtide.report.methods import (
+    corpus,
+    domains,
+    leads,
+    meaning,
+    networks,
+    news,
+    sensitivity,
+    software,
+    themes,
+)
 from wordtide.report.methods.references import cited_in
 from wordtide.report.reading import Reader
 from wordtide.report.wording import visible
@@ -16,7 +26,7 @@ _TOPICS = (
     ("Text", corpus.text),
     ("Bursts and slices", corpus.bursts_and_slices),
     ("Word pairs", networks.pairs),
-    ("Semantic domains", networks.domains),
+    ("Semantic domains", domains.domains),
     ("Change between slices", networks.changes),
     ("Sensitivity", sensitivity.sensitivity),
     ("Themes", themes.themes),

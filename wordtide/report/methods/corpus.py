@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wordtide.analysis.thresholds import BURST_SURPRISE
+from wordtide.analysis.thresholds import BURST_SURPRISE, NEAR_COPY_SHARE, PASSAGE_WORDS
 from wordtide.core.settings import WordList
 from wordtide.report.findings.posts import LEFT_OUT
 from wordtide.report.methods import references
@@ -31,6 +31,8 @@ def data(reader: Reader) -> Iterator[str]:
         yield f"Text that a wrong encoding had garbled was kept as it was in {counted(garbled, 'post')}."
     conditions = [f"in the language {' or '.join(settings.languages)}"] * bool(settings.languages)
     conditions += [f"matching the query {quoted_query(settings.query)}"] * bool(settings.query.strip())
+    if excluded := len(settings.templates.exclude):
+        conditions.append(f"without any of {counted(excluded, 'phrase')} that we excluded")
     if conditions:
         yield f"The corpus consists of the {counted(days.posts, 'post')} {listed(conditions)}."
     else:
@@ -55,6 +57,12 @@ def text(reader: Reader) -> Iterator[str]:
     if settings.include:
         yield f"Only the words on {_a_list(settings.include)} were counted."
     yield "Texts left with the same words are copies of one distinct text."
+    if reader.templates.templates:
+        yield (
+            f"Wording that a text repeated from an earlier one counted once in each slice: a run of {PASSAGE_WORDS} "
+            f"words, {NEAR_COPY_SHARE:.0%} of the text, or a recurring label at its start or end. There were "
+            f"{counted(reader.templates.templates, 'such template')}."
+        )
 
 
 def _a_list(words: WordList) -> str:
@@ -82,6 +90,8 @@ def bursts_and_slices(reader: Reader) -> Iterator[str]:
             f"day), add {counted(settings.min_posts, 'post')} and lie {BURST_SURPRISE:g} standard deviations "
             f"above chance. Of a rise longer than {settings.max_days} days, only the start counted."
         )
+    if reader.followed:
+        yield "Only the posts that held a seed were counted for this, and only those make up a burst."
     if bursts:
         periods = listed([it.period + ", still open" * it.is_open for it in bursts])
         yield (

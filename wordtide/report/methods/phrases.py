@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from babel import Locale
+
 from wordtide.report.methods import references
 from wordtide.report.reading import Reader, Row
-from wordtide.report.wording import day
+from wordtide.report.wording import day, listed
 
 MOST_LISTED = 10
 ALGORITHMS = {
@@ -23,6 +25,13 @@ def span(values: Iterable[int]) -> str:
     """`3`, or `3 to 7`."""
     ordered = sorted(set(values))
     return f"{ordered[0]:,} to {ordered[-1]:,}" if len(ordered) > 1 else f"{ordered[0]:,}"
+
+
+def threshold(reader: Reader, values: list[int]) -> str:
+    if reader.settings.pairs.min_count:
+        return f"a fixed threshold of {span(values)}"
+    size = "number of posts" if reader.settings.preset == "paper" else "amount of text"
+    return f"a threshold scaled to the {size} ({span(values)})"
 
 
 def so_many(part: int, whole: int, noun: str) -> str:
@@ -50,6 +59,12 @@ def slice_phrase(reader: Reader, row: Row) -> str:
         return f"slice {label}" if label else f"the day {day(row.first_day)}"
     whole = "the whole corpus" if row.kind == "all" else "the bursts taken together"
     return f"the burst of {row.period}" if row.kind == "burst" else whole
+
+
+def general_languages(reader: Reader, seed: str) -> str:
+    """The languages with whose general frequencies a seed's posts were compared, by name. Empty if with none."""
+    rows = reader.rows("SELECT unnest(languages) AS code FROM domain_references WHERE seed = $1", seed)
+    return listed([Locale("en").languages.get(row.code, row.code) for row in rows]) if rows else ""
 
 
 def versus(reader: Reader, comparison: Row) -> str:

@@ -33,6 +33,7 @@ BARRIERS = _work(
     "Sittar, A., Mladenić, D., & Grobelnik, M. (2023). Classification of news spreading barriers. "
     "arXiv:2304.08167",
 )
+WORDFREQ = _work("Speer, 2022", "Speer, R. (2022). rspeer/wordfreq: v3.0. Zenodo. doi:10.5281/zenodo.7199437")
 LEIDEN = _work(
     "Traag et al., 2019",
     "Traag, V. A., Waltman, L., & van Eck, N. J. (2019). From Louvain to Leiden: Guaranteeing well-connected "

@@ -19,6 +19,7 @@ from wordtide.report.parts import (
     methods,
     senses,
     sensitivity,
+    templates,
     themes,
     timeline,
 )
@@ -45,6 +46,7 @@ PARTS = (
     Part("axes", "What words mean to each side", axes.gather),
     Part("barriers", "Which barriers the news crossed", barriers.gather),
     Part("classifiers", "Whether the text tells", classifiers.gather),
+    Part("templates", "What was repeated", templates.gather),
     Part("methods", "Methods, for your paper", methods.gather),
     Part("inputs", "What was read", inputs.gather),
 )

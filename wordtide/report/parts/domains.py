@@ -5,14 +5,16 @@ from datetime import timedelta
 from itertools import accumulate
 
 from wordtide.core.review import REVIEW_FILE
+from wordtide.core.seeds import spellings_of
 from wordtide.report import palette
 from wordtide.report.figures.days import Series, Window
 from wordtide.report.figures.domain_days import DomainDays, Strip
 from wordtide.report.figures.network import STABLE, Edge, Network
+from wordtide.report.methods.phrases import general_languages
 from wordtide.report.parts import cascade, review
 from wordtide.report.reading import Reader, Row
 
-_MOST_BURSTS, _COMMON_WORDS = 8, 30
+_MOST_BURSTS, _COMMON_WORDS, _EXAMPLES, _EXAMPLE_LENGTH = 8, 30, 5, 240
 # So many of the strongest words open their posts, and so many of those the posts of their pairs.
 _OPENED_WORDS, _WORDS_WITH_PAIRS, _PAIRS_A_WORD = 1000, 150, 6
 
@@ -21,7 +23,7 @@ def gather(reader: Reader) -> Row:
     domains = [_domain(reader, seed) for seed in reader.seeds]
     return Row(
         domains=domains,
-        common_words=[] if domains else _common_words(reader),
+        common_words=[] if reader.settings.seeds else _common_words(reader),
         stable=STABLE,
         data={"domains": [domain.data for domain in domains], "saved": review.saved(reader)},
     )
@@ -51,6 +53,9 @@ def _domain(reader: Reader, seed: str) -> Row:
         cascade=levels,
         course=_course(reader, seed, subthemes[: len(palette.SUBTHEMES)]),
         review=reviewed,
+        posts=_posts(reader, seed, [row.word for row in words]),
+        is_compared=any(row.company is not None for row in words),
+        languages=general_languages(reader, seed),
         data={
             "seed": seed,
             "words": [
@@ -63,6 +68,34 @@ def _domain(reader: Reader, seed: str) -> Row:
             ],
             "drop": [row.word for row in reviewed.dropped if row.chosen_in == REVIEW_FILE],
         },
+    )
+
+
+def _posts(reader: Reader, seed: str, words: list[str]) -> Row:
+    """How many belong to the domain, some of those without the seed, and the search that would find more."""
+    posts = reader.domain_posts(seed)
+    offers = reader.rows("FROM search_words WHERE seed = $1 ORDER BY place", seed)
+    terms = [*spellings_of(reader.as_written(seed).replace('"', "")), *(row.word for row in offers)]
+    # Evenly spaced by score, since the clearest alone would flatter the rule.
+    examples = reader.quotations(
+        "SELECT text, score FROM (SELECT *, ntile($2) OVER (ORDER BY score DESC, source, post_id) AS band "
+        "FROM domain_posts WHERE seed = $1 AND is_counted AND NOT holds_seed) "
+        "JOIN raw_posts USING (source, post_id) "
+        "QUALIFY row_number() OVER (PARTITION BY band ORDER BY md5(source || post_id)) = 1 ORDER BY band",
+        seed,
+        _EXAMPLES,
+    )
+    return Row(
+        **vars(posts),
+        is_scored=bool(reader.rows("FROM domain_bars WHERE seed = $1", seed)),
+        uncounted=reader.row(
+            "SELECT count(*) AS posts FROM domain_posts WHERE seed = $1 AND NOT is_counted", seed
+        ).posts,
+        view=reader.links.domain(seed, "all", None, words) if posts.without_seed is not None else None,
+        without_seed_view=reader.links.without_seed(seed, words) if posts.without_seed else None,
+        examples=[reader.excerpt(row.text, words, _EXAMPLE_LENGTH) for row in examples],
+        offers=offers,
+        search=" OR ".join(f'"{term}"' if " " in term else term for term in terms),
     )
 
 
@@ -125,7 +158,6 @@ def _course(reader: Reader, seed: str, subthemes: list[Row]) -> Row | None:
         figure=DomainDays(strips, reader.bursts, window),
         outside=sum(posts for day, posts in used.items() if not window[0] <= day <= window[1]),
         is_cut=window != (days[0].day, days[-1].day),
-        posts=sum(used.values()),
         columns=columns,
         more_bursts=len(reader.true_bursts) - len(bursts),
         totals=totals,

@@ -69,8 +69,10 @@ def _data(reader: Reader, posts: Series, baseline: Series) -> dict[str, object]:
 def _sources(reader: Reader, most: int) -> dict[str, Series]:
     """The largest first. Past `most`, the last stands for all the rest."""
     counts = reader.rows(
-        "SELECT source, list(day ORDER BY day) AS days, list(posts ORDER BY day) AS posts FROM daily_counts "
-        "GROUP BY source ORDER BY sum(daily_counts.posts) DESC, source"
+        "SELECT source, list(day ORDER BY day) AS days, list(shown ORDER BY day) AS posts FROM ("
+        "SELECT source, day, coalesce(followed, posts) AS shown FROM daily_counts LEFT JOIN "
+        "(SELECT source, day, sum(followed)::BIGINT AS followed FROM community_counts GROUP BY ALL) USING (source, day)"
+        ") GROUP BY source ORDER BY sum(shown) DESC, source"
     )
     rest = [row.source for row in counts[most - 1 :]] if len(counts) > most else []
     sources: dict[str, Counter[date]] = {}

@@ -14,7 +14,7 @@ import polars as pl
 from wordtide import dbt_like_sql
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.ingest.slicing import members_by_slice, series_condition
+from wordtide.ingest.slicing import Members, members_by_slice, series_condition
 from wordtide.report.posts.selection import Selection, Total, Unit
 
 _POST = "md5_number_lower(source || ' ' || post_id)"
@@ -28,8 +28,7 @@ _FIRST = (
 class Finder:
     def __init__(self, study: Study, connection: duckdb.DuckDBPyConnection) -> None:
         self._study, self._settings, self._connection = study, study.settings, connection
-        members = members_by_slice(study, connection).items()
-        self._members = defaultdict(lambda: "false", {name: it.condition for name, it in members})
+        self._members = members_by_slice(study, connection)
         # Digests are random already. Flipping bits by the seed orders them anew, in any version of DuckDB.
         salt = int.from_bytes(sha256(str(study.settings.random_seed).encode()).digest()[:8])
         self._rank = f"xor(unit, {salt}::UBIGINT)"
@@ -83,6 +82,10 @@ class Finder:
             "use": f"SELECT source, post_id, field, unnest(range(1, uses + 1)) AS use {found}",
         }[per]
         counts = "" if selection.is_of_posts else "found.* EXCLUDE (source, post_id),"
+        if selection.kind == "domain":
+            counts = "score, holds_seed,"
+            own = f"FROM domain_posts WHERE seed = {literal(selection.words[0])}"
+            rows = f"FROM ({own}) SEMI JOIN ({rows}) USING (source, post_id)"
         return self._connection.sql(
             f"SELECT source, post_id, posted_at, author, community, url, {counts} text "
             f"FROM ({rows}) AS found JOIN raw_posts USING (source, post_id) ORDER BY posted_at, found"
@@ -92,7 +95,7 @@ class Finder:
         """A query for the selection, unit, copies and uses of numbered selections of one family."""
         rows = [(place, *(*it.words, None, None)[:2], it.number) for place, it in wanted]
         self._connection.register("wanted", pl.DataFrame(rows, _WANTED, orient="row"))
-        kind, name, words, _, against = wanted[0][1]
+        kind, name, words, _, against, without_seed = wanted[0][1]
         members, pairs = self._members_of(wanted[0][1]), self._settings.pairs
         of_slice = f"WHERE slice = {literal(name)}"
         posts = f"selection, {_POST} AS unit, 1 AS copies, 1 AS uses FROM"
@@ -105,9 +108,10 @@ class Finder:
             case "theme":
                 return f"SELECT {posts} theme_posts JOIN wanted ON theme = number {of_slice}"
             case "domain":
-                uses = dbt_like_sql.render("domain_uses", seed=words[0], query=members, radius=pairs.radius)
                 return (
-                    f"SELECT DISTINCT {posts} (\n{uses}) JOIN wanted ON number IS NULL OR subtheme = number"
+                    f"SELECT {posts} domain_posts SEMI JOIN (FROM tokens WHERE {members}) USING (source, post_id) "
+                    "JOIN wanted ON number IS NULL OR list_contains(subthemes, number) "
+                    f"WHERE seed = {literal(words[0])} AND NOT (holds_seed AND {without_seed})"
                 )
             case "word":
                 held = f"SELECT text_id AS unit, copies, unnest(words) AS word_a FROM slice_texts {of_slice}"
@@ -131,7 +135,8 @@ class Finder:
     def _members_of(self, selection: Selection) -> str:
         """A condition on `tokens`."""
         if selection.against is None:
-            return self._members[selection.slice]
+            members = self._members.get(selection.slice, Members("", "false", "false"))
+            return members.whatever_the_seeds if selection.kind == "domain" else members.condition
         [(days, one_in)] = self._connection.execute(
             "SELECT list(day), any_value(one_in) FROM reframing_tests, daily_series AS own "
             "JOIN daily_series AS other USING (day) WHERE own.series = $1 AND other.series = $2 "
@@ -158,5 +163,5 @@ class Finder:
 
 def _family(numbered: tuple[int, Selection]) -> tuple[str, ...]:
     """Selections of one family are found in one pass."""
-    kind, name, words, _, against = numbered[1]
-    return (kind, name, *words) if kind == "domain" else (kind, name, against or "")
+    kind, name, words, _, against, without_seed = numbered[1]
+    return (kind, name, *words, str(without_seed)) if kind == "domain" else (kind, name, against or "")

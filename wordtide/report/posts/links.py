@@ -52,6 +52,10 @@ class Links:
             View(title, (Selection("domain", name, (seed,), subtheme),), (seed, *words[:100]))
         )
 
+    def without_seed(self, seed: str, words: list[str]) -> int | None:
+        posts = Selection("domain", "all", (seed,), without_seed=True)
+        return self._number(View(f"The domain's posts without “{seed}”", (posts,), tuple(words[:100])))
+
     def _of_words(
         self, kind: Kind, title: str, words: tuple[str, ...], slices: tuple[str, ...]
     ) -> int | None:

@@ -17,7 +17,7 @@ TABLES_NEEDED = {
     "pair": ["bigram_tables"],
     "meaning": ["meaning_texts"],
     "theme": ["theme_posts"],
-    "domain": ["domain_daily"],
+    "domain": ["domain_posts"],
 }
 
 
@@ -63,7 +63,7 @@ def selection_named(
         return Selection(kind, name, (), value)
     if kind == "domain":
         seeds = column("SELECT DISTINCT seed FROM domain_words")
-        seed = value if value in seeds else _word(study, value)
+        seed = value if value in seeds else Vocabulary.of(study).seed_word(value, "--domain")
         require("seed", seed, seeds)
         subthemes = column("SELECT DISTINCT subtheme FROM domain_words WHERE seed = $1", seed)
         if subtheme is not None:

@@ -60,7 +60,12 @@ def _heading(reader: Reader, side: Selection) -> tuple[str, str]:
     if side.against is not None:
         return visible(side.slice), visible(f"as compared with {side.against}")
     about = reader.slices[side.slice]
-    names = {"all": "All posts", "bursts": "All bursts", "burst": about.label.replace("burst", "Burst")}
+    names = {
+        "all": "All posts",
+        "bursts": "All bursts",
+        "burst": about.label.replace("burst", "Burst"),
+        "seed": about.label.replace("the posts", "Posts", 1),
+    }
     return visible(names.get(about.kind, about.label)), about.period
 
 

@@ -18,6 +18,8 @@ class Selection(NamedTuple):
     """The theme or subtheme."""
     against: str | None = None
     """If given, `slice` is a source or community, in the posts by which its pairs were compared with this one's."""
+    without_seed: bool = False
+    """Of a domain's posts, only those that do not hold its seed."""
 
     @property
     def is_of_posts(self) -> bool:
@@ -38,7 +40,7 @@ class Selection(NamedTuple):
             options += [f"--{self.kind}", *self.words]
         if self.number is not None:
             options += ["--theme" if self.kind == "theme" else "--subtheme", str(self.number)]
-        return shlex.join(options)
+        return shlex.join([*options, "--without-seed"] if self.without_seed else options)
 
 
 class Total(NamedTuple):

@@ -1,0 +1,52 @@
+"""Fixed wording that distinct texts share: wire copy, bots' notices, quotations, signatures and a series' label.
+
+`passages` finds the long kind, and `labels` the short kind that punctuation sets off. Both give one row for each text
+that repeats an earlier one: the `text`, that `original`, and the `places` of the repeated words, counted from 0.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Positions = NDArray[np.int64]
+Floats = NDArray[np.float64]
+REPEATS = pl.Schema({"text": pl.Int64(), "original": pl.Int64(), "places": pl.List(pl.Int64)})
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class HashedTexts(NamedTuple):
+    """Distinct texts, oldest first and end to end, at four bytes a word."""
+
+    words: NDArray[np.uint32]
+    starts: Positions
+    """Where each text starts, and then where the last one ends."""
+
+    @classmethod
+    def of(cls, batches: Iterable[pl.Series]) -> Self:
+        """From lists of words, none of them empty."""
+        words, lengths = [np.zeros(0, np.uint32)], [np.zeros(1, np.int64)]
+        for batch in batches:
+            words.append(batch.explode().hash().to_numpy().astype(np.uint32))
+            lengths.append(batch.list.len().to_numpy())
+        return cls(np.concatenate(words), np.cumsum(np.concatenate(lengths)))
+
+    def text_at(self, positions: Positions) -> Positions:
+        return np.searchsorted(self.starts, positions, "right") - 1
+
+    def ngrams(self, positions: Positions, length: int) -> NDArray[np.uint64]:
+        """A hash of so many words from each position on. Its high bits are the well mixed ones."""
+        hashes = np.zeros(len(positions), np.uint64)
+        for step in range(length):
+            hashes += self.words[step:][positions]
+            hashes *= _MULTIPLIER
+        return hashes
+
+    def has_room_for(self, length: int) -> NDArray[np.bool_]:
+        """The positions from which so many words follow within one text."""
+        fits = np.ones(len(self.words), bool)
+        for short in range(1, length):
+            fits[np.maximum(self.starts[1:] - short, self.starts[:-1])] = False
+        return fits

@@ -1,0 +1,116 @@
+"""Labels: a few words that open or close many texts, such as "Your Tuesday Briefing" or "Sent from my phone".
+
+They are too short to tell from a name or a slogan by repetition alone. So a label must also be set off by punctuation,
+have outer words that are seldom used in any other way, and come from few authors.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from wordtide.analysis.templates import REPEATS, HashedTexts
+from wordtide.analysis.thresholds import PASSAGE_WORDS
+
+# A label is known by its `outer` words. These shares of their uses must be `at_edge`, and `set_off` there, in so many
+# `texts`. One word joins variants that are too rare to show alone, as "briefing" does after each day of the week.
+_RULES = pl.DataFrame(
+    {"outer": [1, 2, 3], "at_edge": [0.6, 0.8, 0.8], "set_off": [0.6, 0.4, 0.4], "texts": [3, 4, 4]}
+)
+_TEXTS_AN_AUTHOR = 3
+# A word of a label is fixed if this share of its texts have it, and two at least.
+_FIXED_SHARE = 0.05
+_BREAK = r"[:.!?…]+[\"”’)]*\s|\s[-–—~]+\s|[|\n\[\]【】：。！？]"
+_EDGE_CHARACTERS, _WORDS_AT_ONCE, _SIEVE_BITS = 240, 4_000_000, 24
+
+
+def edge_bound(texts: HashedTexts) -> pl.DataFrame:
+    """Each `text` whose first `outer` words, or last (`closes`), have most of their `uses` at that edge of a text."""
+    return pl.concat(_edge_bound(texts, *rule) for rule in _RULES.drop("set_off").iter_rows())
+
+
+def _edge_bound(texts: HashedTexts, outer: int, share: float, least: int) -> pl.DataFrame:
+    text = np.flatnonzero(np.diff(texts.starts) >= max(outer, 2))
+    edges = pl.concat(
+        pl.DataFrame({"text": text, "ngram": texts.ngrams(positions, outer)}).with_columns(closes=closes)
+        for closes, positions in ((False, texts.starts[text]), (True, texts.starts[text + 1] - outer))
+    )
+    edges = edges.with_columns(at_edge=pl.len().over("ngram", "closes")).filter(pl.col("at_edge") >= least)
+    # A table lookup passes over most of the other n-grams, which is far quicker than a join.
+    sieve, fits = np.zeros(2**_SIEVE_BITS, bool), texts.has_room_for(outer)
+    sieve[edges["ngram"].to_numpy() >> 64 - _SIEVE_BITS] = True
+    counts = [edges.clear().group_by("ngram").len("uses")]
+    for start in range(0, len(fits), _WORDS_AT_ONCE):
+        ngrams = texts.ngrams(start + np.flatnonzero(fits[start : start + _WORDS_AT_ONCE]), outer)
+        sieved = pl.DataFrame({"ngram": ngrams[sieve[ngrams >> 64 - _SIEVE_BITS]]})
+        counts.append(sieved.group_by("ngram").len("uses"))
+    bound = edges.join(pl.concat(counts).group_by("ngram").sum(), on="ngram")
+    return bound.filter(pl.col("at_edge") >= share * pl.col("uses")).select(
+        "text", "closes", "ngram", "uses", outer=pl.lit(outer, pl.Int64)
+    )
+
+
+def repeated_labels(
+    candidates: pl.DataFrame, written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Series]
+) -> pl.DataFrame:
+    """The rows that the package describes.
+
+    `candidates` is from `edge_bound`. For each `text` and side among them, `written` has the text's `words`, its
+    `author`, and the `field` as it was posted.
+    """
+    label, size = ["closes", "outer", "ngram"], pl.col("size")
+    members = (
+        candidates.join(_outer_clauses(written, tokenize), on=["text", "closes"])
+        .join(_RULES, on="outer")
+        .filter(size >= pl.col("outer").clip(2))
+        .filter(
+            pl.len().over(label) >= pl.max_horizontal("texts", pl.col("set_off") * pl.col("uses")),
+            pl.len().over(label) >= _TEXTS_AN_AUTHOR * pl.col("author").n_unique().over(label),
+        )
+        .filter(pl.col("outer") == pl.col("outer").min().over("text", "closes"))
+    )
+    first = pl.when("closes").then(pl.col("words").list.len() - size).otherwise(0).cast(pl.Int64)
+    words = members.select(
+        "text",
+        *label,
+        members=pl.len().over(label),
+        original=pl.col("text").min().over(label),
+        place=pl.int_ranges(first, first + size),
+        word=pl.col("words").list.slice(first, size),
+    ).explode("place", "word", empty_as_null=False)
+    return (
+        words.filter(pl.len().over(*label, "word") >= (_FIXED_SHARE * pl.col("members")).clip(2))
+        .filter(pl.col("text") != pl.col("original"))
+        .group_by("text", "original")
+        .agg(places=pl.col("place").unique().sort())
+        .cast(REPEATS)
+    )
+
+
+def _outer_clauses(written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """The texts whose outermost clause is short and is not all of them, each with that `size` in counted words."""
+    closes, field, index, size = pl.col("closes"), pl.col("field"), pl.col("index"), pl.col("size")
+    edge = pl.when(closes).then(field.str.tail(_EDGE_CHARACTERS)).otherwise(field.str.head(_EDGE_CHARACTERS))
+    clauses = (
+        written.select(
+            "text",
+            "closes",
+            clause=edge.str.replace_all(r"https?://\S+", " ").str.replace_all(_BREAK, "\n").str.split("\n"),
+        )
+        .explode("clause", empty_as_null=False)
+        .with_row_index()
+    )
+    tokens = clauses.select("index", "text", word=tokenize(clauses["clause"])).explode("word")
+    counted = tokens.join(
+        written.select("text", word="words").explode("word"), on=["text", "word"], how="semi"
+    )
+    return (
+        clauses.join(counted.group_by("index").len("size"), on="index")
+        .filter(index == pl.when(closes).then(index.max()).otherwise(index.min()).over("text", "closes"))
+        .join(written.drop("field"), on=["text", "closes"])
+        # Hashtags close many posts, but they say what each is about.
+        .filter(
+            size < pl.col("words").list.len().clip(None, PASSAGE_WORDS),
+            ~pl.col("clause").str.contains(r"#\pL"),
+        )
+    )

@@ -109,8 +109,9 @@ def _find_domain(
     build: Build, seed: str, name: str, choices: Review, counts: Callable[..., pl.DataFrame]
 ) -> dict[str, pl.DataFrame]:
     from wordtide.analysis.cascade import fractionate
-    from wordtide.analysis.membership import learn_weights, less, reviewed, spelled_alike, word_counts
+    from wordtide.analysis.membership import learn_weights, reviewed, spelled_alike
     from wordtide.analysis.reference import Reference, choose_reference
+    from wordtide.analysis.seed_posts import less, without_private_words, without_series, word_counts
 
     settings, comparable = build.settings.cascade, comparable_posts(build, seed)
     alike = spelled_alike(seed, counts(comparable)["word"])
@@ -119,12 +120,12 @@ def _find_domain(
     posts = posts.with_columns(holds_seed=pl.col("marks").list.eval(is_seed).list.any())
     with_seed = posts.filter("holds_seed")["words"]
     if settings.scope == "seed":
-        reference = choose_reference(seed, word_counts(with_seed), less(counts(comparable), with_seed))
+        reference = choose_reference(
+            len(with_seed), word_counts(with_seed), less(counts(comparable), with_seed)
+        )
         members = f"{comparable} AND {slice_members(build)[name].condition}"
         searched = build.frame("post_words", members=members, marks=alike).head(_MOST_POSTS)
-        # A series such as a daily briefing names the seed beside the day's other news, which would keep it company.
-        if 3 * searched["has_label"].sum() < len(searched):
-            searched = searched.filter(~pl.col("has_label"))
+        searched = without_series(without_private_words(searched))
         burst_days = build.query(
             "SELECT day FROM timeline JOIN burst_slices ON burst = slice WHERE collection_change IS NULL"
         )
@@ -155,7 +156,13 @@ def _find_domain(
     }
     tables["domain_references"] = pl.DataFrame(about)
     if settings.membership == "score":
-        weights = learn_weights(seed, posts, reference.counts["word", "texts"], senses, is_general=is_general)
+        weights = learn_weights(
+            seed,
+            without_private_words(posts),
+            reference.counts["word", "texts"],
+            senses,
+            is_general=is_general,
+        )
         tables["domain_weights"] = reviewed(
             weights, found.domain_words["word"].to_list(), list(choices.keep), list(choices.drop)
         )

@@ -126,7 +126,10 @@ def cascade(corpus, choices=Review(), **settings):  # noqa: B008
     with_seed = [text for text in corpus if "lab" in text]
     reference = Reference(word_counts(text for text in corpus if "lab" not in text), [])
     if settings.scope == "seed":
-        reference, corpus = choose_reference("lab", word_counts(with_seed), reference.counts), with_seed
+        reference, corpus = (
+            choose_reference(len(with_seed), word_counts(with_seed), reference.counts),
+            with_seed,
+        )
     given = edges_of(corpus), pl.Series(with_seed), reference.counts
     return fractionate("lab", *given, settings, choices, 1, is_general=bool(reference.languages))
 

@@ -83,7 +83,7 @@ def test_a_search_export_needs_no_other_posts_and_takes_no_templates_words(tmp_p
 )
 def test_the_language_stands_in_only_where_the_study_has_no_background(with_seed, others, languages):
     near, far = (planted.word_counts(post["text"].split() for post in it) for it in (with_seed, others))
-    assert choose_reference("volcano", near, far).languages == languages
+    assert choose_reference(len(with_seed), near, far).languages == languages
 
 
 def test_general_frequencies_follow_the_mix_of_languages_and_equal_wordfreqs():
@@ -128,9 +128,10 @@ def test_a_modest_seed_in_a_wide_corpus_gets_its_words_its_posts_and_its_burst(w
 def test_a_score_is_what_a_loop_makes_of_the_weights(wide):
     folder, posts = wide
     results = wordtide.open(folder)
-    weights = dict(results.domain_weights["word", "weight"].rows())
+    by_column = {it: dict(results.domain_weights["word", it].rows()) for it in ("weight", "own_weight")}
     for name, score in results.domain_posts["post_id", "score"].rows():
         words = set(posts[int(name)]["text"].split())
+        weights = by_column["own_weight" if words & {"volcano", "volcanoes"} else "weight"]
         assert score == pytest.approx(
             sum(weights.get(word, 0) for word in words) / sqrt(len(words) + 1), abs=1e-5
         )
@@ -171,6 +172,23 @@ def test_a_seed_without_company_gets_no_word_and_no_other_post(tmp_path):
     results = results_of(tmp_path, posts, "domain_posts", seeds=["volcano"], **QUICK)
     assert results.domain_words["word"].to_list() == ["volcano"]
     assert results.domain_posts["holds_seed"].to_list() == [True] * 200
+
+
+def test_posts_with_a_long_tail_of_rare_words_do_not_vouch_for_themselves(tmp_path):
+    rng = random.Random(0)
+    texts = [" ".join(f"w{int(rng.paretovariate(0.15))}" for _ in range(15)) for _ in range(6000)]
+    posts = [text + " volcano" * (at % 20 == 0) for at, text in enumerate(texts)]
+    assert len(results_of(tmp_path, posts, "domain_posts", seeds=["volcano"], **QUICK).domain_posts) == 300
+
+
+def test_one_authors_words_are_not_the_domains(tmp_path):
+    rng = random.Random(0)
+    posts = [it | {"author": f"a{at % 50}"} for at, it in enumerate(story_posts(200) + other_posts(1500))]
+    for post in posts[:40]:
+        post |= {"author": "bot", "text": f"{rng.choice(['casino', 'jackpot'])} {post['text']}"}
+    words = results_of(tmp_path, posts, "domain_words", seeds=["volcano"], **QUICK).domain_words["word"]
+    assert set(words) >= STORY_WORDS
+    assert set(words).isdisjoint(["casino", "jackpot"])
 
 
 def test_a_phrase_and_several_spellings_are_one_seed(tmp_path):

@@ -4,9 +4,9 @@ WITH weights AS (
     FROM {{ ref('domain_weights') }} LEFT JOIN {{ ref('seed_domain') }} USING (word) WHERE seed = {{ var('seed') }}
 ),
 
-held AS (
-    SELECT
-        source, post_id, day, hash(words) AS digest, list_unique(words) AS length, unnest(list_distinct(words)) AS word
+-- Apart from the unnesting, which would work these out again for every word.
+posts AS (
+    SELECT source, post_id, day, hash(words) AS digest, list_distinct(words) AS held, len(held) AS length
     FROM {{ ref('tokens') }}
     WHERE {{ condition('read') }}
 ),
@@ -16,9 +16,10 @@ by_subtheme AS (
     SELECT
         source, post_id, day, digest, length, subtheme,
         sum(round(weight * 1e6)::BIGINT) AS weight,
+        sum(round(own_weight * 1e6)::BIGINT) AS own_weight,
         sum(round(rival_weight * 1e6)::BIGINT) AS rival_weight,
         bool_or(is_form) AS holds_form
-    FROM held
+    FROM (SELECT * EXCLUDE (held), unnest(held) AS word FROM posts)
     JOIN weights USING (word)
     GROUP BY ALL
 ),
@@ -26,7 +27,7 @@ by_subtheme AS (
 by_post AS MATERIALIZED (
     SELECT
         source, post_id, day, digest,
-        sum(weight) / 1e6 / sqrt(length + 1) AS of_words,
+        if(bool_or(holds_form), sum(own_weight), sum(weight)) / 1e6 / sqrt(length + 1) AS of_words,
         bool_or(holds_form) AS holds_form,
         min_by(subtheme, (-weight, subtheme)) FILTER (subtheme IS NOT NULL AND weight > 0) AS subtheme
     FROM by_subtheme

@@ -1,8 +1,10 @@
 -- Some posts with the words that each was the first among them to bring, so copies and templates count once.
 -- A word stands once for each text that holds it. The order is a random one that the posts alone decide.
 WITH texts AS MATERIALIZED (
-    SELECT text_id, first_use, string_split(joined, ' ') AS written, list_distinct(string_split(own, ' ')) AS words
-    FROM {{ ref('distinct_texts') }}
+    SELECT
+        text_id, first_use, whole.author, string_split(joined, ' ') AS written,
+        list_distinct(string_split(own, ' ')) AS words
+    FROM {{ ref('distinct_texts') }} AS whole
     JOIN {{ ref('own_texts') }} USING (text_id)
 ),
 
@@ -28,6 +30,7 @@ label_words AS (
 SELECT
     list_sort(flatten(list(list_filter(words, lambda word: NOT list_contains(label_words.list, word))))) AS words,
     any_value(first_use.day) AS day,
+    min(author) AS author,
     bool_or(text_id IN (SELECT text_id FROM {{ ref('template_texts') }} WHERE kind = 'label')) AS has_label,
     list_distinct(flatten(list(list_intersect(written, {{ var('marks') }})))) AS marks
 FROM texts, label_words

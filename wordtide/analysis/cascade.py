@@ -214,7 +214,7 @@ class _Run:
         if self.company.has_contrast:
             companions = self.senses.companions(self.sense)
             if self.evidence.is_general:
-                companions &= plain.ratio >= GENERAL_RATIO
+                companions &= plain.exceeds(GENERAL_RATIO)
             members = members & companions[: self.size]
             # In a whole slice's network, a word that has lost its links to the seed is another subject's.
             members = members if self.settings.scope == "seed" else self._joined_to_seed(members)

@@ -14,7 +14,9 @@ from wordtide.analysis.communities import Floats
 _LISTS, _UNKNOWN = "small", 1e-7
 # Of the uses of some posts' words, the lists must know this share to say anything of them.
 _KNOWN_SHARE = 0.6
-_LANGUAGE_SHARE, _WORDS_TO_TELL_BY, _ROUNDS = 0.02, 3000, 50
+# A language is mixed in from the first share, or its function words would stand out, and named from the second.
+_MIXED_SHARE, _NAMED_SHARE = 0.001, 0.05
+_WORDS_TO_TELL_BY, _ROUNDS = 3000, 50
 # The lists split "long-term". It is taken to be so many times rarer than its rarer part.
 _COMPOUND_RARITY = 30
 
@@ -41,9 +43,10 @@ def general_frequencies(words: pl.Series, uses: Floats) -> GeneralFrequencies | 
     for _ in range(_ROUNDS):
         likelihoods = shares[:, None] * (listed + _UNKNOWN)
         shares = likelihoods / likelihoods.sum(axis=0) @ sample_uses / sample_uses.sum()
-    used = [place for place in np.argsort(-shares, kind="stable") if shares[place] >= _LANGUAGE_SHARE]
+    used = [place for place in np.argsort(-shares, kind="stable") if shares[place] >= _MIXED_SHARE]
     mixed = sum(shares[place] * _looked_up(words.to_list(), languages[place]) for place in used)
-    return GeneralFrequencies(mixed / shares[used].sum(), languages[used].tolist())
+    named = [str(languages[place]) for place in used if place == used[0] or shares[place] >= _NAMED_SHARE]
+    return GeneralFrequencies(mixed / shares[used].sum(), named)
 
 
 def _looked_up(words: list[str], language: str) -> Floats:

@@ -11,20 +11,23 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from wordtide.analysis.seed_posts import less, word_counts
 from wordtide.analysis.thresholds import MEMBER_RATE
 from wordtide.core.seeds import seed_pattern
 
 # Under 1, so that several telling words outweigh a single very telling one.
 _POWER = 0.6
+# A rare word's share is drawn down by half a standard error, and by so many made-up posts without the seed.
+_PRIOR_POSTS = 3
 # A word is a form of the seed if its posts score this share of what the seed's own do.
 _FORM_LIKENESS = 0.35
 # The clearest posts are those that score above this share of the seed's.
-_CLEAREST = 0.6
+_CLEAREST = 0.75
 # However seldom the seed is written out, it is taken to be in one of ten posts of its domain.
 _LEAST_RATE = 0.1
 # Without other posts to learn a bar from, a post must score as this quantile of the seed's do.
 _SEARCH_QUANTILE = 0.25
-_WEIGHTS = pl.Schema({"word": pl.String, "weight": pl.Float64})
+_WEIGHTS = pl.Schema({"word": pl.String, "weight": pl.Float64, "own_weight": pl.Float64})
 
 
 def spelled_alike(seed: str, words: pl.Series) -> list[str]:
@@ -35,17 +38,6 @@ def spelled_alike(seed: str, words: pl.Series) -> list[str]:
     return sorted({seed, *holding, *(word for word in alike if seed.startswith(word[: len(word) // 2 + 1]))})
 
 
-def word_counts(posts: pl.Series) -> pl.DataFrame:
-    """Each `word` of some lists of words, with the `texts` that hold it: once for each time that it is listed."""
-    return posts.explode().drop_nulls().rename("word").value_counts(name="texts").cast({"texts": pl.Float64})
-
-
-def less(counts: pl.DataFrame, posts: pl.Series) -> pl.DataFrame:
-    """Word counts without those of some posts."""
-    joined = counts.join(word_counts(posts), on="word", how="left", maintain_order="left")
-    return joined.select("word", texts=(pl.col("texts") - pl.col("texts_right").fill_null(0)).clip(0))
-
-
 def learn_weights(
     seed: str,
     posts: pl.DataFrame,
@@ -54,7 +46,7 @@ def learn_weights(
     *,
     is_general: bool,
 ) -> pl.DataFrame:
-    """Each `word` with its `weight`, its `rival_weight` for the seed's other senses, and whether it `is_form` of it.
+    """Each `word` with its `weight` and `own_weight`, its `rival_weight` for other senses, and whether it `is_form`.
 
     `posts` has the `words` of those that hold the seed or a word `spelled_alike`, with these as their `marks`,
     and whether each `holds_seed`.
@@ -69,7 +61,8 @@ def learn_weights(
     posts = posts.with_columns(
         score=_scores(posts["words"], first), rival_score=_scores(posts["words"], rival)
     )
-    typical = posts.filter("holds_seed", pl.col("score") >= pl.col("rival_score"))["score"].mean() or 0.0
+    examples = posts.filter("holds_seed", pl.col("score") >= pl.col("rival_score"))["words"]
+    typical = _scores(examples, first.select("word", weight="own_weight")).mean() or np.inf
     by_mark = (
         posts.filter(~pl.col("holds_seed")).explode("marks").group_by("marks").agg(pl.col("score").mean())
     )
@@ -84,11 +77,12 @@ def learn_weights(
     )
     # A form weighs nothing, so that the posts with one are scored as those without would be.
     return (
-        weights.join(rival.rename({"weight": "rival_weight"}), on="word", how="full", coalesce=True)
+        weights.join(rival.select("word", rival_weight="weight"), on="word", how="full", coalesce=True)
         .filter(~pl.col("word").is_in(forms))
         .join(pl.DataFrame({"word": forms}).with_columns(is_form=True), on="word", how="full", coalesce=True)
         .with_columns(
-            pl.col("weight", "rival_weight").fill_null(0.0).round(6), pl.col("is_form").fill_null(False)
+            pl.col("weight", "own_weight", "rival_weight").fill_null(0.0).round(6),
+            pl.col("is_form").fill_null(False),
         )
     )
 
@@ -97,13 +91,15 @@ def reviewed(
     weights: pl.DataFrame, domain: Sequence[str], keep: Sequence[str], drop: Sequence[str]
 ) -> pl.DataFrame:
     """A dropped word weighs nothing, and a kept one at least as much as the domain's middle word."""
-    word, weight = pl.col("word"), pl.col("weight")
-    middle = weights.filter(word.is_in(domain), weight > 0)["weight"].median() or 0.0
+    word, weight = pl.col("word"), pl.col("weight", "own_weight")
+    middle = weights.filter(word.is_in(domain), pl.col("weight") > 0)["weight"].median() or 0.0
     missing = pl.DataFrame({"word": sorted(set(keep) - set(weights["word"]))}, {"word": pl.String})
-    every = pl.concat([weights, missing.with_columns(weight=0.0, rival_weight=0.0, is_form=False)])
+    every = pl.concat(
+        [weights, missing.with_columns(weight=0.0, own_weight=0.0, rival_weight=0.0, is_form=False)]
+    )
     is_kept = word.is_in(keep) & ~pl.col("is_form")
     return every.filter(~word.is_in(drop)).with_columns(
-        weight=pl.when(is_kept).then(weight.clip(pl.lit(middle))).otherwise(weight)
+        pl.when(is_kept).then(weight.clip(pl.lit(middle))).otherwise(weight).name.keep()
     )
 
 
@@ -150,16 +146,22 @@ def _added(one: pl.DataFrame, other: pl.DataFrame) -> pl.DataFrame:
 
 
 def _weights(posts: pl.Series, others: pl.DataFrame) -> pl.DataFrame:
-    """How far the share of each word's posts that are among these lies above the share of all words."""
+    """How far the share of each word's posts that are among these lies above the share of all words.
+
+    `own_weight` leaves one of these posts out. They are scored by it, or each would vouch for itself.
+    """
     near = word_counts(posts.list.unique())
     if near.is_empty():
         return _WEIGHTS.to_frame()
     overall = float(near["texts"].sum()) / (float(near["texts"].sum()) + round(float(others["texts"].sum())))
     held, elsewhere = pl.col("texts"), pl.col("texts_right").fill_null(0)
-    # A standard error less, so that a word of one post weighs nothing and cannot vouch for that post.
-    share = (held - held.sqrt()) / (held + elsewhere + 1)
-    joined = near.join(others, on="word", how="left").filter(share > overall)
-    return joined.select("word", weight=((share - overall) / (1 - overall)) ** _POWER)
+
+    def weight(held: pl.Expr) -> pl.Expr:
+        share = (held - held.sqrt() / 2) / (held + elsewhere + _PRIOR_POSTS)
+        return ((share - overall).clip(0) / max(1 - overall, 1e-9)) ** _POWER
+
+    joined = near.join(others, on="word", how="left").filter(held + elsewhere >= 2, weight(held) > 0)
+    return joined.select("word", weight=weight(held), own_weight=weight(held - 1))
 
 
 def _scores(posts: pl.Series, weights: pl.DataFrame) -> pl.Series:

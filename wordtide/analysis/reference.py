@@ -26,8 +26,8 @@ class Reference(NamedTuple):
     """Those whose general frequencies these are. Empty for the study's own posts."""
 
 
-def choose_reference(seed: str, seed_words: pl.DataFrame, other_words: pl.DataFrame) -> Reference:
-    """Both frames have each `word` with the `texts` that hold it: in the posts with the seed, and in the rest."""
+def choose_reference(posts: int, seed_words: pl.DataFrame, other_words: pl.DataFrame) -> Reference:
+    """Both frames have each `word` with the `texts` that hold it: in the seed's `posts`, and in the rest."""
     own = Reference(other_words, [])
     words = (
         seed_words.join(other_words, on="word", how="full", coalesce=True, suffix="_other")
@@ -35,23 +35,22 @@ def choose_reference(seed: str, seed_words: pl.DataFrame, other_words: pl.DataFr
         .sort("word")
     )
     near, far = (words[name].to_numpy().astype(np.float64) for name in ("texts", "texts_other"))
-    is_seed = (words["word"] == seed).to_numpy()
+    is_enough = far.sum() >= max(_OTHERS_SHARE * near.sum(), _OTHERS_WORDS)
     # Within a search for a commoner word, the other posts are the right ones to compare with, however alike.
-    is_outnumbered = (near + far).max() > 2 * near[is_seed].sum()
+    is_outnumbered = is_enough and (near + far).max() > 2 * posts
     if is_outnumbered or near.sum() < _SEARCHED_SHARE * (near + far).sum():
         return own
 
     from wordtide.analysis.general_frequencies import general_frequencies  # Its word lists are slow to load.
 
-    general = general_frequencies(words["word"], near * ~is_seed)
+    general = general_frequencies(words["word"], near)
     if general is None:
         return own
     size = max(_TIMES_THE_POSTS * near.sum(), _LEAST_WORDS)
     expected = general.frequencies * _WITHOUT_STOP_WORDS * size
     unlisted = max(size - expected.sum(), 0)
-    keyness = Company(np.append(near * ~is_seed, 0), np.append(expected, unlisted)).keyness[:-1]
+    keyness = Company(np.append(near, 0), np.append(expected, unlisted)).keyness[:-1]
     strongest = np.argsort(-keyness, kind="stable")[:_STRONGEST]
-    is_enough = far.sum() >= max(_OTHERS_SHARE * near.sum(), _OTHERS_WORDS)
     if is_enough and np.median(Company(near, far).ratio[strongest]) > _SAME_SUBJECT:
         return own
     counts = pl.DataFrame(

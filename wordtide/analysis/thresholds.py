@@ -9,11 +9,11 @@ BURST_SURPRISE = 4.5
 WORD_RATIO = 2.0
 GROUP_RATIO = 3.0
 CLOSE_RATIO = 4.0
-# Against a language's general frequencies, the words of the posts' genre lead too, so it takes more.
+# Against a language's general frequencies, the words of the posts' genre lead too, so it takes more, beyond chance.
 GENERAL_RATIO = 5.0
 MIN_TEXTS = 3
 # Among the posts that score like one that belongs, the seed is this share as common as among the clearest.
-MEMBER_RATE = 0.65
+MEMBER_RATE = 0.75
 # A post scores lower if the seed was rarer than usual within so many days of it.
 SEASON_DAYS = 14
 # A word is offered for a search if this share of its posts are the domain's or, where that is unknown, at this ratio.

@@ -186,7 +186,8 @@ class Reader:
         ):
             subthemes.setdefault(word.subtheme, Row(number=word.subtheme, words=[])).words.append(word)
         for subtheme in subthemes.values():
-            subtheme.name = _subtheme_name(seed, [row.word for row in subtheme.words])
+            subtheme.naming_words = _naming_words(seed, [row.word for row in subtheme.words])
+            subtheme.name = ", ".join(subtheme.naming_words[:3])
         return list(subthemes.values())
 
     def review(self, seed: str) -> dict[str, Row]:
@@ -208,13 +209,13 @@ class Reader:
         return pairs
 
 
-def _subtheme_name(seed: str, words: list[str]) -> str:
-    """Its first three words, passing over those that only add an ending to the seed or to one that is named."""
+def _naming_words(seed: str, words: list[str]) -> list[str]:
+    """A subtheme's first few, passing over those that only add an ending to the seed or to one that is named."""
     named = [seed]
-    for word in words:
+    for word in words[:20]:
         if not any(_differ_in_ending(word, earlier) for earlier in named):
             named.append(word)
-    return ", ".join(named[1:4]) or seed
+    return named[1:5] or [seed]
 
 
 def _differ_in_ending(one: str, other: str) -> bool:

@@ -18,6 +18,8 @@ def longest_stretch(words: list[str], places: list[int]) -> str:
 def telling_phrases(stretches: Iterable[str]) -> list[str]:
     """A few short phrases, the commonest first, of which most of these stretches hold one."""
     left = Counter(stretches)
+    # A single word would name many other posts too.
+    left = Counter({stretch: n for stretch, n in left.items() if " " in stretch}) or left
     phrases: list[str] = []
     while left and len(phrases) < _MOST_PHRASES:
         words = min(left, key=lambda stretch: (-left[stretch], stretch)).split()
@@ -28,4 +30,4 @@ def telling_phrases(stretches: Iterable[str]) -> list[str]:
         )
         phrases.append(phrase)
         left = Counter({stretch: n for stretch, n in left.items() if f" {phrase} " not in f" {stretch} "})
-    return phrases
+    return [it for it in phrases if not any(it != other and f" {other} " in f" {it} " for other in phrases)]

@@ -131,11 +131,14 @@ TABLES = (
         SEED,
         WORD,
         number("weight", "From 0 to 1: higher, the more of the posts with the word also hold the seed."),
-        number("rival_weight", "The same for the seed's other senses."),
+        number(
+            "own_weight", "The same with one of those posts left out. It scores the posts that hold a form."
+        ),
+        number("rival_weight", "As `weight`, for the seed's other senses."),
         flag(
             "is_form", "Whether it is the seed or another form of it, which makes a post belong at any score."
         ),
-        made_from={"word weight rival_weight is_form": "community_levels.word"},
+        made_from={"word weight own_weight rival_weight is_form": "community_levels.word"},
     ),
     table(
         "domain_review",

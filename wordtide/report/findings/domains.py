@@ -28,7 +28,7 @@ def _domain(reader: Reader, seed: str) -> str:
     words = sum(len(subtheme.words) for subtheme in subthemes)
     if words == 1:
         return f"The domain of “{seed}” is only that word."
-    names = "; ".join(subtheme.name for subtheme in subthemes[:_MOST_SUBTHEMES])
+    names = "; ".join(", ".join(subtheme.naming_words) for subtheme in subthemes[:_MOST_SUBTHEMES])
     more = len(subthemes) - _MOST_SUBTHEMES
     text = (
         f"The domain of “{seed}” has {counted(words, 'word')} in {counted(len(subthemes), 'subtheme')}: "

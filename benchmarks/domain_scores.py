@@ -94,7 +94,10 @@ def exports(corpus: Corpus, folder: Path) -> Scores:
 
 
 def chance(corpus: Corpus, folder: Path) -> Scores:
-    """False alarms: a made-up seed is put into random posts, so it has no domain and no other posts."""
+    """False alarms: a made-up seed is put into random posts, so it has no domain and no other posts.
+
+    The seeds are spelled alike, so each could be taken for a form of the others.
+    """
     seeds = {f"chance{chr(97 + number)}": size for number, size in enumerate(_CHANCE_SIZES * 2)}
     field, marked = corpus.fields[0], corpus.posts
     for number, (seed, size) in enumerate(seeds.items()):

@@ -177,7 +177,7 @@ def test_a_seed_without_company_gets_no_word_and_no_other_post(tmp_path):
 def test_posts_with_a_long_tail_of_rare_words_do_not_vouch_for_themselves(tmp_path):
     rng = random.Random(0)
     texts = [" ".join(f"w{int(rng.paretovariate(0.15))}" for _ in range(15)) for _ in range(6000)]
-    posts = [text + " volcano" * (at % 20 == 0) for at, text in enumerate(texts)]
+    posts = [text + {0: " volcano", 1: " volcanoes"}.get(at % 20, "") for at, text in enumerate(texts)]
     assert len(results_of(tmp_path, posts, "domain_posts", seeds=["volcano"], **QUICK).domain_posts) == 300
 
 

@@ -118,3 +118,10 @@ def test_a_domain_is_cut_to_its_strongest_words_and_kept_ones_come_on_top():
     whole = cascade(texts(1)).domain_words.sort("keyness", descending=True, nulls_last=False)["word"]
     cut = cascade(texts(1), Review(keep=["commonaa"]), max_words=10).domain_words["word"]
     assert set(cut) == {*whole[:10], "commonaa"}
+
+
+def test_a_handful_of_texts_is_a_sense_only_if_the_researcher_names_it():
+    rng = random.Random(0)
+    corpus = texts(5, other=0) + [["lab", *rng.sample(OTHER_SENSES[0], 12)] for _ in range(15)]
+    assert len(cascade(corpus).seed_senses) == 1
+    assert cascade(corpus, Review(sense="dogaa")).seed_senses.filter("chosen")["texts"].item() == 15

@@ -14,9 +14,9 @@ from scipy import sparse
 
 from wordtide.analysis.communities import Detector, Floats, Integers, Mask, Network, renumber
 from wordtide.analysis.company import MIN_CONTRAST, Company
-from wordtide.analysis.senses import Senses, find_senses
+from wordtide.analysis.senses import SENSE_TEXTS, Senses, find_senses
 from wordtide.analysis.subthemes import find_subthemes
-from wordtide.analysis.thresholds import GENERAL_RATIO
+from wordtide.analysis.thresholds import GENERAL_RATIO, GROUP_RATIO
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.settings import Cascade, Review
 
@@ -164,10 +164,9 @@ class _Run:
             cautious=cautious,
             is_general=evidence.is_general,
         )
-        self.sense = int(np.bincount(self.senses.of_text[evidence.in_bursts], minlength=1).argmax())
-        is_search = evidence.is_general or evidence.background.sum() < MIN_CONTRAST
-        if cautious and is_search and choices.sense is None and self.senses.loses_story(self.sense):
-            self.senses, self.sense = self.senses.joined(), 0
+        self.sense = 0
+        if cautious and choices.sense is None:
+            self.senses, self.sense = self._unasked_sense(self.senses)
         if choices.sense is not None:
             self.sense = int(self.senses.counts[:, evidence.words.to_list().index(choices.sense)].argmax())
         elif not settings.keep_siblings and len(self.senses.texts) > 1:
@@ -175,6 +174,16 @@ class _Run:
             own = self._partition(self._first_level())[0] == 1
             self.sense = int(self.senses.counts[:, : self.size][:, own].sum(axis=1).argmax())
         self.company: Company = self.senses.company(self.sense)
+
+    def _unasked_sense(self, found: Senses) -> tuple[Senses, int]:
+        """The senses that are clear enough to part unasked, and the commonest in the bursts, or else of all."""
+        senses = found.joined(found.texts < SENSE_TEXTS)
+        in_bursts = np.bincount(senses.of_text[self.evidence.in_bursts], minlength=1)
+        sense = int(in_bursts.argmax()) if in_bursts.max() >= SENSE_TEXTS else 0
+        is_search = self.evidence.is_general or self.evidence.background.sum() < MIN_CONTRAST
+        if is_search and senses.loses_story(sense):
+            return senses.joined(senses.texts > 0), 0
+        return senses, sense
 
     def resampled(self, number: int) -> "_Run":
         """The same run on a bootstrap sample of the seed's texts, with counts redrawn around their values."""
@@ -214,7 +223,7 @@ class _Run:
         if self.company.has_contrast:
             companions = self.senses.companions(self.sense)
             if self.evidence.is_general:
-                companions &= plain.exceeds(GENERAL_RATIO)
+                companions &= (plain.ratio >= GENERAL_RATIO) & plain.exceeds(GROUP_RATIO)
             members = members & companions[: self.size]
             # In a whole slice's network, a word that has lost its links to the seed is another subject's.
             members = members if self.settings.scope == "seed" else self._joined_to_seed(members)

@@ -19,8 +19,8 @@ from wordtide.core.seeds import seed_pattern
 _POWER = 0.6
 # A rare word's share is drawn down by half a standard error, and by so many made-up posts without the seed.
 _PRIOR_POSTS = 3
-# A word is a form of the seed if its posts score this share of what the seed's own do.
-_FORM_LIKENESS = 0.35
+# A word is a form of the seed if its posts lead any post's score by this share of what the seed's own do.
+_FORM_LIKENESS = 0.3
 # The clearest posts are those that score above this share of the seed's.
 _CLEAREST = 0.75
 # However seldom the seed is written out, it is taken to be in one of ten posts of its domain.
@@ -61,13 +61,8 @@ def learn_weights(
     posts = posts.with_columns(
         score=_scores(posts["words"], first), rival_score=_scores(posts["words"], rival)
     )
-    examples = posts.filter("holds_seed", pl.col("score") >= pl.col("rival_score"))["words"]
-    typical = _scores(examples, first.select("word", weight="own_weight")).mean() or np.inf
-    by_mark = (
-        posts.filter(~pl.col("holds_seed")).explode("marks").group_by("marks").agg(pl.col("score").mean())
-    )
-    likely = by_mark.filter(pl.col("score") > _FORM_LIKENESS * pl.lit(typical))["marks"].drop_nulls()
-    forms = sorted({seed, *likely, *(word for word in alike if re.match(seed_pattern(seed), word))})
+    spellings = (word for word in alike if re.match(seed_pattern(seed), word))
+    forms = sorted({seed, *spellings, *_used_alike(posts, first, reference)})
 
     holding = posts.filter(pl.col("marks").list.eval(pl.element().is_in(forms)).list.any())
     is_chosen = holding["score"] >= holding["rival_score"]
@@ -123,6 +118,21 @@ def find_bar(scored: pl.DataFrame, posts: int, *, is_general: bool) -> float | N
         return None
     surplus = np.cumsum(holding - count * max(MEMBER_RATE * rate, _LEAST_RATE))
     return float(score[surplus.argmax()]) if surplus.max() > 0 else None
+
+
+def _used_alike(posts: pl.DataFrame, weights: pl.DataFrame, reference: pl.DataFrame) -> list[str]:
+    """The `marks` of the posts without the seed that score well on the way from any post's score to the seed's."""
+    weighed = reference.join(weights, on="word").select((pl.col("texts") * pl.col("weight")).sum()).item()
+    length = pl.col("words").list.n_unique()
+    by_chance = round(weighed / max(reference["texts"].sum(), 1), 9) * length / (length + 1).sqrt()
+    examples = posts.filter("holds_seed", pl.col("score") >= pl.col("rival_score"))
+    own = _scores(examples["words"], weights.select("word", weight="own_weight"))
+    floor, lead = examples.select(floor=by_chance.mean(), lead=(own - by_chance).mean()).fill_null(0).row(0)
+    if lead <= floor:
+        return []
+    by_mark = posts.filter(~pl.col("holds_seed")).explode("marks").drop_nulls("marks").group_by("marks")
+    leads = by_mark.agg(lead=(pl.col("score") - by_chance).mean())
+    return leads.filter(pl.col("lead") > _FORM_LIKENESS * lead)["marks"].to_list()
 
 
 def _rivals(senses: Sequence[pl.Series]) -> pl.Series:

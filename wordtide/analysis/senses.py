@@ -5,7 +5,9 @@ of a subtheme also use the rest of the domain's words, and those of another sens
 unrelated texts do.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -21,6 +23,9 @@ MIN_TIE = 0.1
 # Against the language, all senses share the words of the posts' genre. Those that are typical of one lead by more.
 _GENRE_RATIO = 30.0
 _WORDS_TO_GROUP_BY, _STORY_WORDS = 400, 20
+# Fewer texts can be grouped by accident, so they are no sense unless the researcher names it.
+SENSE_TEXTS = 20
+_Measure = Callable[[Floats, Floats, Floats], float]
 
 
 @dataclass(frozen=True)
@@ -68,10 +73,11 @@ class Senses:
         ]
         return bool((Company(every - own, own).ratio[strongest] >= CLOSE_RATIO).any())
 
-    def joined(self) -> "Senses":
-        return replace(
-            self, counts=self.counts.sum(axis=0, keepdims=True), of_text=np.zeros_like(self.of_text)
-        )
+    def joined(self, senses: Mask) -> "Senses":
+        """With these taken into the commonest."""
+        labels = renumber(np.where(senses, 0, np.arange(len(senses)))[self.of_text]) - 1
+        into = labels[np.unique(self.of_text, return_index=True)[1]]
+        return replace(self, counts=_sum_rows(sparse.csr_array(self.counts), into), of_text=labels)
 
 
 def find_senses(
@@ -89,14 +95,10 @@ def find_senses(
     group_of_text = _group_texts(holds, random_seed)
     counts = _sum_rows(holds, group_of_text)
     unrelated = unrelated_part(background, counts)
-    sense_of_text = (
-        renumber(
-            _merge_tied(counts, unrelated, cautious, _GENRE_RATIO if is_general else CLOSE_RATIO)[
-                group_of_text
-            ]
-        )
-        - 1
-    )
+    measure = partial(_tie, typical_ratio=_GENRE_RATIO if is_general else CLOSE_RATIO)
+    # The doubtful ties come second, so that the small groups of a rare sense have found each other by then.
+    measures = [partial(measure, at_most=at_most) for at_most in ((False, True) if cautious else (False,))]
+    sense_of_text = renumber(_merge_tied(counts, unrelated, measures)[group_of_text]) - 1
     return Senses(_sum_rows(holds, sense_of_text), sense_of_text, background, unrelated)
 
 
@@ -125,7 +127,7 @@ def _group_texts(holds: sparse.csr_array, random_seed: int) -> Integers:
     return renumber((holds @ (members * np.maximum(loyalty, 1e-6))).argmax(axis=1)) - 1
 
 
-def _merge_tied(counts: Floats, unrelated: Floats, cautious: bool, typical_ratio: float) -> Integers:
+def _merge_tied(counts: Floats, unrelated: Floats, measures: Sequence[_Measure]) -> Integers:
     """Join the most closely tied groups until none are tied, and label each group by what it joined."""
     labels = np.arange(len(counts))
     # Only the words that occur matter here, and the rest of the unrelated texts as one more.
@@ -134,32 +136,25 @@ def _merge_tied(counts: Floats, unrelated: Floats, cautious: bool, typical_ratio
     groups = {label: np.append(row[used], 0) for label, row in enumerate(counts)}
     parts = list(groups.values())
 
-    def tie(one: int, other: int, at_most: bool) -> float:
+    def tie(one: int, other: int, measure: _Measure) -> float:
         if unrelated.sum() >= MIN_CONTRAST:
-            return _tie(groups[one], groups[other], unrelated, at_most, typical_ratio)
+            return measure(groups[one], groups[other], unrelated)
         # Where every text holds the seed, each first group is set aside in turn to stand for unrelated ones.
         stand_ins = [
-            _tie(
-                groups[one] - part * (label == one),
-                groups[other] - part * (label == other),
-                part,
-                at_most,
-                typical_ratio,
-            )
+            measure(groups[one] - part * (label == one), groups[other] - part * (label == other), part)
             for part, label in zip(parts, labels, strict=True)
             if part.sum() >= MIN_CONTRAST
         ]
         return max(stand_ins, default=1.0)
 
-    # The doubtful ties come second, so that the small groups of a rare sense have found each other by then.
-    for at_most in (False, True) if cautious else (False,):
-        ties = {pair: tie(*pair, at_most) for pair in combinations(groups, 2)}
+    for measure in measures:
+        ties = {pair: tie(*pair, measure) for pair in combinations(groups, 2)}
         while ties and max(ties.values()) >= MIN_TIE:
             kept, joined = max(ties, key=ties.__getitem__)
             groups[kept] = groups[kept] + groups.pop(joined)
             labels[labels == joined] = kept
             ties = {
-                pair: tie(*pair, at_most) if kept in pair else ties[pair] for pair in combinations(groups, 2)
+                pair: tie(*pair, measure) if kept in pair else ties[pair] for pair in combinations(groups, 2)
             }
     return labels
 

@@ -9,7 +9,7 @@ BURST_SURPRISE = 4.5
 WORD_RATIO = 2.0
 GROUP_RATIO = 3.0
 CLOSE_RATIO = 4.0
-# Against a language's general frequencies, the words of the posts' genre lead too, so it takes more, beyond chance.
+# Against a language's general frequencies, the words of the posts' genre lead too, so it takes more.
 GENERAL_RATIO = 5.0
 MIN_TEXTS = 3
 # Among the posts that score like one that belongs, the seed is this share as common as among the clearest.

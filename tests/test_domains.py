@@ -191,6 +191,20 @@ def test_one_authors_words_are_not_the_domains(tmp_path):
     assert set(words).isdisjoint(["casino", "jackpot"])
 
 
+def test_a_series_that_is_known_by_its_standing_subtitle_adds_no_word(tmp_path):
+    posts = [it | {"title": ""} for it in story_posts(200)] + [
+        {
+            "time": START,
+            "text": "What you need today",
+            "title": f"Volcano and {word} in our roundup of {word}s",
+        }
+        for word in ELSEWHERE[0]
+    ]
+    words = results_of(tmp_path, posts, "domain_words", seeds=["volcano"], **QUICK).domain_words["word"]
+    assert set(words) >= STORY_WORDS
+    assert "roundup" not in words
+
+
 def test_a_phrase_and_several_spellings_are_one_seed(tmp_path):
     spellings = ["Mount of Fire", "volcano", "#Vulkan"]
     posts = [post for at, it in enumerate(spellings) for post in story_posts(40, it, random_seed=at)]

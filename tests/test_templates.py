@@ -65,6 +65,13 @@ def test_fixed_wording_counts_once_and_the_rest_every_time(tmp_path, template, p
     assert results.templates["texts", "uses"].rows() == [(12, 12)]
 
 
+def test_a_label_is_one_template_at_either_end(tmp_path):
+    forms = ["Harbour Watch: {}", "{}: Harbour Watch"]
+    assert (
+        counted(tmp_path, daily(forms[at % 2].format(own) for at, own in enumerate(prose(4))))["watch"] == 1
+    )
+
+
 def test_a_labels_variants_are_one_template_though_each_is_rare(tmp_path):
     labels = [f"Your {day} {time}Briefing" for day in DAYS for time in ("", "Evening ")]
     counts = counted(

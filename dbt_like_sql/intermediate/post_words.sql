@@ -19,6 +19,18 @@ labelled AS (
     GROUP BY word
 ),
 
+-- The posts of a series can also share a whole field, such as a standing subtitle, beside one that changes.
+with_standing_field AS (
+    SELECT source, post_id
+    FROM (
+        SELECT source, post_id, count(*) OVER (PARTITION BY field) AS copies
+        FROM (SELECT source, post_id, unnest(texts) AS field FROM {{ ref('tokens') }} WHERE {{ condition('members') }})
+        WHERE len(field) > 0
+    )
+    GROUP BY source, post_id
+    HAVING max(copies) >= greatest(3, 2 * min(copies))
+),
+
 -- A word that stands mostly in a label belongs to it, also in the few variants that were not recognized.
 label_words AS (
     SELECT coalesce(list(word), []) AS list
@@ -31,7 +43,8 @@ SELECT
     list_sort(flatten(list(list_filter(words, lambda word: NOT list_contains(label_words.list, word))))) AS words,
     any_value(first_use.day) AS day,
     min(author) AS author,
-    bool_or(text_id IN (SELECT text_id FROM {{ ref('template_texts') }} WHERE kind = 'label')) AS has_label,
+    bool_or(text_id IN (SELECT text_id FROM {{ ref('template_texts') }} WHERE kind = 'label'))
+    OR (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
     list_distinct(flatten(list(list_intersect(written, {{ var('marks') }})))) AS marks
 FROM texts, label_words
 GROUP BY first_use.source, first_use.post_id

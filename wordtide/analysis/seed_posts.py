@@ -37,8 +37,8 @@ def without_private_words(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def without_series(posts: pl.DataFrame) -> pl.DataFrame:
-    """Leave out each post that `has_label`, unless those are many.
+    """Leave out each post that is `in_series`, unless those are many.
 
     A series such as a daily briefing names the seed beside the day's other news.
     """
-    return posts.filter(~pl.col("has_label")) if 3 * posts["has_label"].sum() < len(posts) else posts
+    return posts.filter(~pl.col("in_series")) if 3 * posts["in_series"].sum() < len(posts) else posts

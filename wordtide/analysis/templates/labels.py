@@ -12,12 +12,16 @@ import polars as pl
 from wordtide.analysis.templates import REPEATS, HashedTexts
 from wordtide.analysis.thresholds import PASSAGE_WORDS
 
-# A label is known by its `outer` words. These shares of their uses must be `at_edge`, and `set_off` there, in so many
-# `texts`. One word joins variants that are too rare to show alone, as "briefing" does after each day of the week.
+# A label is known by its `outer` words. These shares of their uses must be `at_edge`, on either side, and `set_off`
+# there. One word joins variants that are too rare to show alone, as "briefing" does after each day of the week.
 _RULES = pl.DataFrame(
-    {"outer": [1, 2, 3], "at_edge": [0.6, 0.8, 0.8], "set_off": [0.6, 0.4, 0.4], "texts": [3, 4, 4]}
+    {
+        "outer": [1, 2, 3],
+        "at_edge": [0.6, 0.8, 0.8],
+        "set_off": [0.6, 0.4, 0.4],
+    }
 )
-_TEXTS_AN_AUTHOR = 3
+_LEAST_TEXTS, _TEXTS_AN_AUTHOR = 3, 3
 # A word of a label is fixed if this share of its texts have it, and two at least.
 _FIXED_SHARE = 0.05
 _BREAK = r"[:.!?…]+[\"”’)]*\s|\s[-–—~]+\s|[|\n\[\]【】：。！？]"
@@ -25,17 +29,17 @@ _EDGE_CHARACTERS, _WORDS_AT_ONCE, _SIEVE_BITS = 240, 4_000_000, 24
 
 
 def edge_bound(texts: HashedTexts) -> pl.DataFrame:
-    """Each `text` whose first `outer` words, or last (`closes`), have most of their `uses` at that edge of a text."""
+    """Each `text` whose first `outer` words, or last (`closes`), have most of their `uses` at an edge of a text."""
     return pl.concat(_edge_bound(texts, *rule) for rule in _RULES.drop("set_off").iter_rows())
 
 
-def _edge_bound(texts: HashedTexts, outer: int, share: float, least: int) -> pl.DataFrame:
+def _edge_bound(texts: HashedTexts, outer: int, share: float) -> pl.DataFrame:
     text = np.flatnonzero(np.diff(texts.starts) >= max(outer, 2))
     edges = pl.concat(
         pl.DataFrame({"text": text, "ngram": texts.ngrams(positions, outer)}).with_columns(closes=closes)
         for closes, positions in ((False, texts.starts[text]), (True, texts.starts[text + 1] - outer))
     )
-    edges = edges.with_columns(at_edge=pl.len().over("ngram", "closes")).filter(pl.col("at_edge") >= least)
+    edges = edges.with_columns(at_edge=pl.len().over("ngram")).filter(pl.col("at_edge") >= _LEAST_TEXTS)
     # A table lookup passes over most of the other n-grams, which is far quicker than a join.
     sieve, fits = np.zeros(2**_SIEVE_BITS, bool), texts.has_room_for(outer)
     sieve[edges["ngram"].to_numpy() >> 64 - _SIEVE_BITS] = True
@@ -58,13 +62,13 @@ def repeated_labels(
     `candidates` is from `edge_bound`. For each `text` and side among them, `written` has the text's `words`, its
     `author`, and the `field` as it was posted.
     """
-    label, size = ["closes", "outer", "ngram"], pl.col("size")
+    label, size = ["outer", "ngram"], pl.col("size")
     members = (
         candidates.join(_outer_clauses(written, tokenize), on=["text", "closes"])
         .join(_RULES, on="outer")
         .filter(size >= pl.col("outer").clip(2))
         .filter(
-            pl.len().over(label) >= pl.max_horizontal("texts", pl.col("set_off") * pl.col("uses")),
+            pl.len().over(label) >= (pl.col("set_off") * pl.col("uses")).clip(_LEAST_TEXTS),
             pl.len().over(label) >= _TEXTS_AN_AUTHOR * pl.col("author").n_unique().over(label),
         )
         .filter(pl.col("outer") == pl.col("outer").min().over("text", "closes"))

@@ -1,6 +1,11 @@
 -- Some posts with the words that each was the first among them to bring, so copies and templates count once.
 -- A word stands once for each text that holds it. The order is a random one that the posts alone decide.
-WITH texts AS MATERIALIZED (
+-- The first step hides the table of its name, so that the models below do not each search all posts.
+WITH tokens AS MATERIALIZED (
+    FROM {{ ref('tokens') }} WHERE {{ condition('members') }}
+),
+
+texts AS MATERIALIZED (
     SELECT
         text_id, first_use, whole.author, string_split(joined, ' ') AS written,
         list_distinct(string_split(own, ' ')) AS words
@@ -24,7 +29,7 @@ with_standing_field AS (
     SELECT source, post_id
     FROM (
         SELECT source, post_id, count(*) OVER (PARTITION BY field) AS copies
-        FROM (SELECT source, post_id, unnest(texts) AS field FROM {{ ref('tokens') }} WHERE {{ condition('members') }})
+        FROM (SELECT source, post_id, unnest(texts) AS field FROM tokens)
         WHERE len(field) > 0
     )
     GROUP BY source, post_id

@@ -25,7 +25,7 @@ _LEAST_TEXTS, _TEXTS_AN_AUTHOR = 3, 3
 # A word of a label is fixed if this share of its texts have it, and two at least.
 _FIXED_SHARE = 0.05
 _BREAK = r"[:.!?…]+[\"”’)]*\s|\s[-–—~]+\s|[|\n\[\]【】：。！？]"
-_EDGE_CHARACTERS, _WORDS_AT_ONCE, _SIEVE_BITS = 240, 4_000_000, 24
+_EDGE_CHARACTERS, _WORDS_AT_ONCE, _SIEVE_BITS = 240, 1_000_000, 22
 
 
 def edge_bound(texts: HashedTexts) -> pl.DataFrame:
@@ -39,19 +39,22 @@ def _edge_bound(texts: HashedTexts, outer: int, share: float) -> pl.DataFrame:
         pl.DataFrame({"text": text, "ngram": texts.ngrams(positions, outer)}).with_columns(closes=closes)
         for closes, positions in ((False, texts.starts[text]), (True, texts.starts[text + 1] - outer))
     )
-    edges = edges.with_columns(at_edge=pl.len().over("ngram")).filter(pl.col("at_edge") >= _LEAST_TEXTS)
-    # A table lookup passes over most of the other n-grams, which is far quicker than a join.
-    sieve, fits = np.zeros(2**_SIEVE_BITS, bool), texts.has_room_for(outer)
-    sieve[edges["ngram"].to_numpy() >> 64 - _SIEVE_BITS] = True
-    counts = [edges.clear().group_by("ngram").len("uses")]
-    for start in range(0, len(fits), _WORDS_AT_ONCE):
-        ngrams = texts.ngrams(start + np.flatnonzero(fits[start : start + _WORDS_AT_ONCE]), outer)
-        sieved = pl.DataFrame({"ngram": ngrams[sieve[ngrams >> 64 - _SIEVE_BITS]]})
-        counts.append(sieved.group_by("ngram").len("uses"))
-    bound = edges.join(pl.concat(counts).group_by("ngram").sum(), on="ngram")
-    return bound.filter(pl.col("at_edge") >= share * pl.col("uses")).select(
-        "text", "closes", "ngram", "uses", outer=pl.lit(outer, pl.Int64)
+    bound = (
+        edges.group_by("ngram").len("at_edge").filter(pl.col("at_edge") >= _LEAST_TEXTS).with_columns(uses=0)
     )
+    fits = texts.has_room_for(outer)
+    # Most n-grams soon have too many uses elsewhere. A table lookup then passes over them, far quicker than a join.
+    for start in range(0, len(fits), _WORDS_AT_ONCE):
+        sieve = np.zeros(2**_SIEVE_BITS, bool)
+        sieve[bound["ngram"].to_numpy() >> 64 - _SIEVE_BITS] = True
+        ngrams = texts.ngrams(start + np.flatnonzero(fits[start : start + _WORDS_AT_ONCE]), outer)
+        counts = pl.DataFrame({"ngram": ngrams[sieve[ngrams >> 64 - _SIEVE_BITS]]}).group_by("ngram").len()
+        bound = (
+            bound.join(counts, on="ngram", how="left")
+            .select("ngram", "at_edge", uses=pl.col("uses") + pl.col("len").fill_null(0))
+            .filter(pl.col("at_edge") >= share * pl.col("uses"))
+        )
+    return edges.join(bound.drop("at_edge"), on="ngram").with_columns(outer=pl.lit(outer, pl.Int64))
 
 
 def repeated_labels(

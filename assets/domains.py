@@ -9,9 +9,9 @@ from wordtide.analysis.thresholds import MIN_TEXTS
 from wordtide.assets.seeds import explain_unusable_seed, refuse_unwritten_seeds, seed_choices
 from wordtide.assets.slices import resolve_slice, slice_members
 from wordtide.assets.step import step
+from wordtide.core.cascade_settings import Review
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.seeds import SEED_SLICE, seed_pattern
-from wordtide.core.settings import Review
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import holding_any, query_condition, seed_words, slice_conditions
@@ -29,14 +29,17 @@ def searched_slice(build: Build, seed: str) -> str:
 
 
 def _network_settings(study: Study) -> object:
-    return seed_words(study), study.settings.cascade.model_dump(include={"slice", "scope", "steps"})
+    # The reason why a seed has no network depends on the query too.
+    return study.settings.cascade.model_dump(include={"slice", "scope", "steps"}), bool(
+        study.settings.query.strip()
+    )
 
 
 @step(
     "unusable_seeds",
     models=["ego_networks"],
     reads=["slices", "slice_sizes", "slice_texts", "tokens"],
-    settings=_network_settings,
+    settings=lambda study: (seed_words(study), _network_settings(study)),
 )
 def ego_networks(build: Build) -> None:
     seeds, cascade = seed_words(build.study), build.settings.cascade
@@ -44,7 +47,7 @@ def ego_networks(build: Build) -> None:
     pairs, tokens = build.parts_of("bigram_tables"), build.catalog.stamps["tokens"].output
     names = {seed: searched_slice(build, seed) for seed in seeds}
     for seed in build.stale_parts(
-        {it: (name, pairs.get(name, tokens), cascade.steps) for it, name in names.items()}
+        {it: (name, pairs.get(name, tokens), _network_settings(build.study)) for it, name in names.items()}
     ):
         build.clear(seed)
         min_texts = MIN_TEXTS if cascade.scope == "seed" else 1
@@ -57,7 +60,7 @@ def ego_networks(build: Build) -> None:
             build.write("ego_networks", network, seed)
 
 
-def comparable_posts(build: Build, seed: str) -> str:
+def _comparable_posts(build: Build, seed: str) -> str:
     """A condition for the posts in the languages that a seed is used in, whatever the study's query."""
     read = query_condition(build.study, "") if build.settings.cascade.scope == "seed" else "true"
     if build.query("SELECT count(DISTINCT language) FROM tokens").item() == 1:
@@ -113,7 +116,7 @@ def _find_domain(
     from wordtide.analysis.reference import Reference, choose_reference
     from wordtide.analysis.seed_posts import less, without_private_words, without_series, word_counts
 
-    settings, comparable = build.settings.cascade, comparable_posts(build, seed)
+    settings, comparable = build.settings.cascade, _comparable_posts(build, seed)
     alike = spelled_alike(seed, counts(comparable)["word"])
     posts = build.frame("post_words", members=f"{comparable} AND {holding_any(alike)}", marks=alike)
     is_seed = pl.element().str.contains(seed_pattern(seed))

@@ -6,10 +6,10 @@ import polars as pl
 
 from wordtide.analysis.thresholds import MIN_TEXTS
 from wordtide.assets.slices import resolve_slice
+from wordtide.core.cascade_settings import Review
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.review import REVIEW_FILE, WordChoices
 from wordtide.core.seeds import with_similar_words
-from wordtide.core.settings import Review
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import holding_any, seed_words
 from wordtide.ingest.vocabulary import Vocabulary

@@ -13,7 +13,7 @@ from wordfreq import top_n_list
 
 from wordtide.analysis.cascade import fractionate
 from wordtide.analysis.reference import Reference, choose_reference
-from wordtide.core.settings import Cascade, Review
+from wordtide.core.cascade_settings import Cascade, Review
 from wordtide.ingest.language import stop_words
 
 START = date(2021, 1, 4)

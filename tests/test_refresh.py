@@ -111,7 +111,9 @@ def test_a_post_outside_the_bursts_leaves_their_pairs_and_tests_alone(study):
             {
                 "community_levels",
                 "domain_edges",
+                "domain_posts",
                 "domain_daily",
+                "search_words",
                 "domain_deltas",
                 "domain_review",
                 "sensitivity",

@@ -8,8 +8,9 @@ from planted import OTHER_SENSES, SUBTHEMES, cascade, precision_and_recall, text
 
 from wordtide.analysis.cascade import NO_CONTRAST
 from wordtide.analysis.communities import Detector, word_communities
+from wordtide.core.cascade_settings import Review
 from wordtide.core.errors import UserError
-from wordtide.core.settings import PAPER_PRESET, Review
+from wordtide.core.settings import PAPER_PRESET
 
 
 @pytest.mark.parametrize("seed", [101, 102])

@@ -20,7 +20,7 @@ from report.small_study import (
     without,
 )
 
-from wordtide.core.settings import Review
+from wordtide.core.cascade_settings import Review
 from wordtide.core.tables import TABLES
 from wordtide.report.page import render_report
 

@@ -17,8 +17,8 @@ from wordtide.analysis.company import MIN_CONTRAST, Company
 from wordtide.analysis.senses import SENSE_TEXTS, Senses, find_senses
 from wordtide.analysis.subthemes import find_subthemes
 from wordtide.analysis.thresholds import GENERAL_RATIO, GROUP_RATIO
+from wordtide.core.cascade_settings import Cascade, Review
 from wordtide.core.errors import UserError, did_you_mean
-from wordtide.core.settings import Cascade, Review
 
 ABOUT_THE_SEED = "every group is about the seed"
 NEARLY_ALL = "at least 95% of the words are in groups about the seed, or close to it"

@@ -23,6 +23,7 @@ def _unquoted(value: object) -> object:
 
 
 Names = Annotated[list[str], BeforeValidator(_one_or_several)]
+WordList = list[str] | str
 Day = Annotated[date, BeforeValidator(_unquoted)]
 
 

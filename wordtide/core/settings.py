@@ -10,12 +10,13 @@ from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, PrivateAt
 from wordtide.core.axis_settings import PAPER_AXES, Axes
 from wordtide.core.barrier_settings import PAPER_BARRIERS, Barriers
 from wordtide.core.capacity import Cluster, Memory
+from wordtide.core.cascade_settings import PAPER_CASCADE, Cascade, Review
 from wordtide.core.errors import did_you_mean
 from wordtide.core.feed_settings import Feed
 from wordtide.core.languages import language_code
 from wordtide.core.lead_settings import PAPER_LEADS, Leads, Series
 from wordtide.core.meaning_settings import PAPER_MEANING, Meaning
-from wordtide.core.section import Day, Names, Section
+from wordtide.core.section import Day, Names, Section, WordList
 from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.sense_settings import Senses
 from wordtide.core.sensitivity_settings import Sensitivity
@@ -30,15 +31,7 @@ PAPER_PRESET: dict[str, dict[str, Any]] = {
     "templates": {"once": False},
     "bursts": {"of": "posts", "method": "step"},
     "pairs": {"weight": "count"},
-    "cascade": {
-        "slice": "bursts",
-        "scope": "slice",
-        "algorithm": "cnm",
-        "weighted": False,
-        "keep_siblings": False,
-        "prune": False,
-        "membership": "pairs",
-    },
+    "cascade": PAPER_CASCADE,
     "change": {"cluster": False, "exact": False, "correction": "none"},
     "themes": PAPER_THEMES,
     "leads": PAPER_LEADS,
@@ -80,7 +73,6 @@ def _source_name(name: str) -> str:
 
 Timezone = Annotated[str, AfterValidator(_known_timezone)]
 Language = Annotated[str, AfterValidator(_known_language)]
-WordList = list[str] | str
 
 
 class Columns(Section):
@@ -241,44 +233,6 @@ class Pairs(Section):
     """A pair's weight in networks and tests: the distinct texts that hold it, or all its occurrences."""
     ordered: bool = False
     """Count `red fox` and `fox red` apart. The cascade adds both directions up."""
-
-
-class Cascade(Section):
-    """How each seed's domain is found."""
-
-    slice: str = "all"
-    """The slice to search. With no burst, `bursts` means `all`."""
-    scope: Literal["seed", "slice"] = "seed"
-    """`seed` takes the network and its threshold from the slice's posts that hold the seed, and `slice` from all."""
-    steps: int = Field(2, ge=1, le=5)
-    """How many links from the seed the first network reaches."""
-    algorithm: Literal["leiden", "louvain", "cnm"] = "leiden"
-    """How communities are found, here and among changed pairs. `cnm` is Clauset-Newman-Moore."""
-    weighted: bool = True
-    """Let communities depend on the pairs' weights."""
-    keep_siblings: bool = True
-    """Beside the seed's own community, keep those that are about the same sense of it."""
-    prune: bool = True
-    """Drop the words that keep no company with the domain, and those past `max_words`."""
-    max_words: int = Field(100, ge=2)
-    """How many words the cascade may keep, the strongest first. Those that you keep come on top."""
-    membership: Literal["score", "pairs"] = "score"
-    """A post belongs to the domain by the score of all its words, or by two of the domain's within the radius."""
-    resamples: int = Field(20, ge=1, le=1000)
-    """How many resamples give each word its stability."""
-
-
-class Review(Section):
-    """Your choices on one seed's domain. They outlive refreshes."""
-
-    sense: str | None = None
-    """A word that goes with the sense you mean. Left out, the commonest sense in the bursts, or else in the slice."""
-    level: int | None = Field(None, ge=1)
-    """Take the domain from this level of the cascade."""
-    keep: WordList = []
-    """Words to add to the domain."""
-    drop: WordList = []
-    """Words to take out of it."""
 
 
 class Change(Section):

@@ -10,7 +10,8 @@ from pydantic import ValidationError
 
 from wordtide.core.errors import UserError
 from wordtide.core.review import REVIEW_FILE, ReviewFile
-from wordtide.core.settings import Settings, WordList
+from wordtide.core.section import WordList
+from wordtide.core.settings import Settings
 
 SETTINGS_FILE = "study.toml"
 REPORT_FILE = "report.html"

@@ -7,7 +7,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
-from wordtide.core.settings import BUILT_IN_SLICES, WordList
+from wordtide.core.section import WordList
+from wordtide.core.settings import BUILT_IN_SLICES
 from wordtide.core.study import FROZEN_FILE, SETTINGS_FILE, Study
 from wordtide.ingest.tokenizer import split_phrases
 

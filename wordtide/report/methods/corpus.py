@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wordtide.analysis.thresholds import BURST_SURPRISE, NEAR_COPY_SHARE, PASSAGE_WORDS
-from wordtide.core.settings import WordList
+from wordtide.core.section import WordList
 from wordtide.report.findings.posts import LEFT_OUT
 from wordtide.report.methods import references
 from wordtide.report.methods.phrases import MOST_LISTED, declared_slices, quoted_query

@@ -11,7 +11,7 @@ from wordtide.analysis.thresholds import (
     SEASON_DAYS,
     WORD_RATIO,
 )
-from wordtide.core.settings import Review
+from wordtide.core.cascade_settings import Review
 from wordtide.report.methods import references
 from wordtide.report.methods.phrases import algorithm, general_languages, slice_phrase, threshold
 from wordtide.report.reading import Reader, Row

@@ -3,7 +3,7 @@
 import json
 import re
 
-from wordtide.core.settings import Review
+from wordtide.core.cascade_settings import Review
 from wordtide.report.reading import Reader, Row, bare
 
 

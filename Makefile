@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-slow neural test-neural lint docs benchmarks wheel-demo lock
+.PHONY: demo test test-slow neural test-neural lint docs benchmarks scorecard wheel-demo lock
 
 demo: $(INSTALLED)  ## Write the demo study to ./demo and run it
 	$(BIN)/wordtide demo demo
@@ -31,6 +31,9 @@ docs: $(INSTALLED)  ## Write the reference pages from the code
 
 benchmarks: $(INSTALLED)  ## The figures of docs/performance.md, in about half an hour
 	$(BIN)/python benchmarks/speed.py
+
+scorecard: $(INSTALLED)  ## The figures of docs/scorecard.md, in about ten minutes
+	$(BIN)/python benchmarks/scorecard.py
 
 # A near miss in the build settings makes a broken wheel without an error, so run one away from the checkout.
 wheel-demo: $(INSTALLED)

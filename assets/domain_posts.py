@@ -41,14 +41,15 @@ def domain_posts(build: Build) -> None:
                 f"FROM (\n{build.model('domain_uses', seed=seed, query=read)}) GROUP BY source, post_id"
             )
         build.connection.execute(f"CREATE OR REPLACE TEMP VIEW members AS {members}")
-        conditions = {"query": query_condition(build.study), "holds_seed": holding_seed(seed)}
+        conditions = {"query": query_condition(build.study), "holds_seed": holding_seed(build.study, seed)}
         build.write("domain_posts", build.model("domain_posts", seed=seed, **conditions), seed)
 
 
 def _scored_members(build: Build, seed: str, read: str) -> str:
     from wordtide.analysis.membership import find_bar
 
-    scores = build.model("post_scores", seed=seed, read=read, days=SEASON_DAYS)
+    holds_seed = holding_seed(build.study, seed)
+    scores = build.model("post_scores", seed=seed, read=read, holds_seed=holds_seed, days=SEASON_DAYS)
     build.connection.execute(f"CREATE OR REPLACE TEMP TABLE scored AS\n{scores}")
     distinct = build.query(
         "SELECT max(score) AS score, bool_or(holds_form) AS holds_form FROM scored GROUP BY digest"

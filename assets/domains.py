@@ -11,10 +11,10 @@ from wordtide.assets.slices import resolve_slice, slice_members
 from wordtide.assets.step import step
 from wordtide.core.cascade_settings import Review
 from wordtide.core.fingerprint import fingerprint
-from wordtide.core.seeds import SEED_SLICE, seed_pattern
+from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.ingest.slicing import holding_any, query_condition, seed_words, slice_conditions
+from wordtide.ingest.slicing import holding_any, holding_seed, query_condition, seed_words, slice_conditions
 from wordtide.resources.build import Build
 from wordtide.resources.counting import count_words, passing_texts
 
@@ -118,16 +118,16 @@ def _find_domain(
 
     settings, comparable = build.settings.cascade, _comparable_posts(build, seed)
     alike = spelled_alike(seed, counts(comparable)["word"])
-    posts = build.frame("post_words", members=f"{comparable} AND {holding_any(alike)}", marks=alike)
-    is_seed = pl.element().str.contains(seed_pattern(seed))
-    posts = posts.with_columns(holds_seed=pl.col("marks").list.eval(is_seed).list.any())
+    holds_seed = holding_seed(build.study, seed)
+    words_of = partial(build.frame, "post_words", holds_seed=holds_seed, marks=alike)
+    posts = words_of(members=f"{comparable} AND ({holds_seed} OR {holding_any(alike)})")
     with_seed = posts.filter("holds_seed")["words"]
     if settings.scope == "seed":
         reference = choose_reference(
             len(with_seed), word_counts(with_seed), less(counts(comparable), with_seed)
         )
         members = f"{comparable} AND {slice_members(build)[name].condition}"
-        searched = build.frame("post_words", members=members, marks=alike).head(_MOST_POSTS)
+        searched = words_of(members=members).head(_MOST_POSTS)
         searched = without_series(without_private_words(searched))
         burst_days = build.query(
             "SELECT day FROM timeline JOIN burst_slices ON burst = slice WHERE collection_change IS NULL"

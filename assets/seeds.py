@@ -79,10 +79,10 @@ def refuse_unwritten_seeds(build: Build, seeds: list[str]) -> None:
 
 def explain_unusable_seed(build: Build, seed: str, slice_name: str) -> pl.DataFrame:
     """Why a seed has no network in a slice, and what to do, as its row of `unusable_seeds`."""
-    posts, written = build.query(
-        "SELECT count(*) FILTER (list_contains(words, $1)), count(*) FILTER (contains(wording, $2)) FROM tokens",
+    posts, written, mentions = build.query(
+        "SELECT count(*) FILTER (list_contains(words, $1)), count(*) FILTER (contains(wording, ' ' || $1 || ' ')), "
+        "count(*) FILTER (contains(wording, ' @' || $1 || ' ')) FROM tokens",
         seed,
-        f" {seed} ",
     ).row(0)
     similar: list[str] = []
     if posts:
@@ -91,6 +91,10 @@ def explain_unusable_seed(build: Build, seed: str, slice_name: str) -> pl.DataFr
         reason = (
             f"The seed {seed!r} is left out of every post: it is a stop word or a number, or a word list "
             f'drops it. Under [text], add keep = ["{seed}"] for a stop word, or mend the lists.'
+        )
+    elif mentions:
+        reason = (
+            f'The seed {seed!r} is only ever a mention, which is no word. Write it as "@{seed}" in `seeds`.'
         )
     else:
         reason, similar = (

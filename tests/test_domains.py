@@ -9,7 +9,7 @@ import planted
 import polars as pl
 import pytest
 from report.small_study import text_of
-from studies import command, make, results_of, rows, write_settings, write_study
+from studies import command, holders, make, results_of, rows, write_settings, write_study
 
 import wordtide
 from wordtide.analysis.general_frequencies import general_frequencies
@@ -217,6 +217,49 @@ def test_a_phrase_and_several_spellings_are_one_seed(tmp_path):
     assert results.timeline["posts"].sum() == 120
     for name in ("mount of fire", "vulkan"):
         assert command("posts", tmp_path, "--domain", name, "--count").stdout == "120\n"
+
+
+def test_a_post_holds_a_seed_however_a_search_would_find_it(tmp_path):
+    written = [
+        "flu",
+        "@flu",
+        "flu's",
+        "post-flu",
+        "bird flu",
+        "bird flu's",
+        "grippe",
+        "grippe's",
+        "flu shot",
+        "fluid",
+    ]
+    posts = [post for at, it in enumerate(written) for post in story_posts(5, it, random_seed=at)]
+    settings = {"seeds": ["flu OR grippe", "bird flu", "@Flu_Desk"], "text": {"replace": {"flu shot": "jab"}}}
+    posts += story_posts(5, "@flu_desk", random_seed=20) + other_posts(300)
+    results = results_of(tmp_path, posts, "domain_posts", **settings, **QUICK)
+    held = {"flu": 40, "bird_flu": 10, "flu_desk": 5}
+    assert dict(rows(results, "SELECT slice[6:], posts FROM slices WHERE kind = 'seed'")) == held
+    assert (
+        dict(rows(results, "SELECT seed, count(*) FROM domain_posts WHERE holds_seed GROUP BY seed")) == held
+    )
+    assert results.timeline["posts"].sum() == 45
+
+
+def test_a_searchs_few_other_posts_do_not_belong_by_the_genres_words(tmp_path):
+    posts = story_posts(400) + story_posts(30, "geyser", random_seed=7)
+    assert len(results_of(tmp_path, posts, "domain_posts", seeds=["volcano"], **QUICK).domain_posts) == 400
+
+
+@pytest.mark.parametrize("seed", ["volcano", "mount volcano OR vulkan"])
+def test_a_seed_that_spells_an_author_is_masked_in_a_shared_copy(tmp_path, seed):
+    posts = [
+        it | {"author": f"a{at % 9}"}
+        for at, it in enumerate(story_posts(60, "mount volcano") + other_posts(90))
+    ]
+    posts[0]["author"], posts[1]["author"] = "Volcano", "Mount Volcano"
+    make(write_study(tmp_path, posts, seeds=[seed, "volcanno"], **QUICK))
+    command("export", tmp_path, "--share", "--only", "report", "--only", "csv", "--only", "methods")
+    assert "The domain of" in (tmp_path / "exports" / "share" / "report.html").read_text("utf-8")
+    assert not holders(tmp_path / "exports", "volcano")
 
 
 def test_posts_in_another_language_are_no_other_sense(tmp_path):

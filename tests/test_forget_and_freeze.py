@@ -1,4 +1,5 @@
 import hashlib
+import random
 import shutil
 import tomllib
 from pathlib import Path
@@ -27,11 +28,12 @@ SECRETS = [
         "time": day,
         "author": AUTHOR,
         "community": "quuxville",
-        "text": f"lab {SECRET} coreaa coreab leakaa leakab common{n}x",
+        "text": " ".join(["lab", SECRET, *random.Random(n).sample(sorted(planted.DOMAIN), 4), f"common{n}x"]),
     }
     for n, day in enumerate(["2021-01-04"] * 3 + ["2021-02-06"] * 12)
 ]
-POSTS = planted.corpus(12)
+# Among many authors, the words of a single one would stay out of the domain.
+POSTS = [post | {"author": post["author"][:5]} for post in planted.corpus(12)]
 SETTINGS = {"sources": {"posts": {"paths": ["in/*.csv"]}}, "seeds": ["lab"], "cascade": {"resamples": 1}}
 
 

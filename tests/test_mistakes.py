@@ -43,6 +43,7 @@ COMPARED = {"comparisons": {"c": {"a": "all", "b": "burst-2020-01-24"}}}
         ({"domains": {"ebola": {}}}, "there is no seed 'ebola'"),
         ({"query": "ebola AND"}, "a word is missing"),
         ({"seeds": ["ebola AND mali"]}, "which has 'AND'. A seed is a word, a phrase, or spellings"),
+        ({"seeds": ["ebola OR mali", "mali"]}, "'ebola OR mali' and 'mali' share a spelling"),
         ({"text": {"keep": ["west africa"]}}, 'replace = { "west africa" = "west_africa" }'),
         ({"schedule": {"cron": "daily at six"}}, "is no cron expression"),
     ],

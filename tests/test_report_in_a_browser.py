@@ -55,8 +55,12 @@ def test_each_click_opens_a_sample_with_the_tables_total(study, width):
 
         node = page.locator(".network [data-word]:visible").nth(1)
         word = node.get_attribute("data-word")
-        [texts] = one(study, f"SELECT texts FROM frequent_terms WHERE slice = 'bursts' AND word = $${word}$$")
+        [texts] = one(study, f"SELECT texts FROM word_counts WHERE slice LIKE 'seed:%' AND word = $${word}$$")
         assert opened(page, node.locator("text")) == [(texts, 10, {word})]
+
+        posts, without_seed = one(study, "SELECT sum(domain_posts), sum(without_seed) FROM domain_daily")
+        counts = page.locator("h4:text-is('Its posts') ~ .answer button").all()
+        assert [opened(page, it)[0][0] for it in counts] == [it for it in (posts, without_seed) if it]
 
         fold = page.locator("#changes .comparison[open]")
         pair = fold.locator(".pairs td button").first
@@ -85,7 +89,7 @@ def test_each_click_opens_a_sample_with_the_tables_total(study, width):
 
 def test_the_timeline_zooms_and_tells_each_day(study):
     first, last, posts = one(study, "SELECT first_day, last_day, posts FROM burst_slices ORDER BY posts DESC")
-    source, *_ = one(study, "SELECT source FROM daily_counts GROUP BY source ORDER BY sum(posts) DESC")
+    source, *_ = one(study, "SELECT source FROM community_counts GROUP BY source ORDER BY sum(followed) DESC")
     with browsing(study / "report.html", timezone_id="Pacific/Honolulu") as page:
         readout, chart = page.locator(".readout"), page.locator(".chart .main")
         page.get_by_label("First day").fill(str(first))
@@ -100,7 +104,8 @@ def test_the_timeline_zooms_and_tells_each_day(study):
         if page.locator(".key input").count():
             page.get_by_label(source, exact=True).uncheck()
             [rest] = one(
-                study, f"SELECT sum(posts) FROM daily_counts WHERE day = '{first}' AND source <> '{source}'"
+                study,
+                f"SELECT sum(followed) FROM community_counts WHERE day = '{first}' AND source <> '{source}'",
             )
             expect(readout).to_contain_text(f" · {rest:,} post")
 

@@ -168,6 +168,7 @@ def test_the_reports_lines_keep_or_exclude_a_template(tmp_path, notices):
     phrases = ["post removed breaks rules forum"]
     page = text_of((tmp_path / "report.html").read_text("utf-8"))
     assert "11 distinct texts repeat the wording of 1 template" in page
+    assert "Leave out the 12 posts with these words" in page
     assert f'exclude = ["{phrases[0]}"] | A passage | 12 | 12' in page
     for given in (phrases, ["Breaks the rules"]):
         assert counted(tmp_path, notices, templates={"keep": given})["rules"] == 12

@@ -6,7 +6,10 @@ WITH weights AS (
 
 -- Apart from the unnesting, which would work these out again for every word.
 posts AS (
-    SELECT source, post_id, day, hash(words) AS digest, list_distinct(words) AS held, len(held) AS length
+    SELECT
+        source, post_id, day, hash(words) AS digest,
+        list_distinct(words || if({{ condition('holds_seed') }}, [{{ var('seed') }}], [])) AS held,
+        len(held) AS length
     FROM {{ ref('tokens') }}
     WHERE {{ condition('read') }}
 ),

@@ -48,6 +48,9 @@ SELECT
     list_sort(flatten(list(list_filter(words, lambda word: NOT list_contains(label_words.list, word))))) AS words,
     any_value(first_use.day) AS day,
     min(author) AS author,
+    (first_use.source, first_use.post_id) IN (
+        SELECT (source, post_id) FROM tokens WHERE {{ condition('holds_seed') }}
+    ) AS holds_seed,
     bool_or(text_id IN (SELECT text_id FROM {{ ref('template_texts') }} WHERE kind = 'label'))
     OR (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
     list_distinct(flatten(list(list_intersect(written, {{ var('marks') }})))) AS marks

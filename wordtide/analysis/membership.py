@@ -26,7 +26,9 @@ _CLEAREST = 0.75
 # However seldom the seed is written out, it is taken to be in one of ten posts of its domain.
 _LEAST_RATE = 0.1
 # Without other posts to learn a bar from, a post must score as this quantile of the seed's do.
-_SEARCH_QUANTILE = 0.25
+_SEARCH_QUANTILE, _NEARLY_ALL = 0.25, 0.85
+# Fewer posts with the seed give a bar that is mostly chance.
+_LEAST_EXAMPLES = 30
 _WEIGHTS = pl.Schema({"word": pl.String, "weight": pl.Float64, "own_weight": pl.Float64})
 
 
@@ -64,7 +66,9 @@ def learn_weights(
     spellings = (word for word in alike if re.match(seed_pattern(seed), word))
     forms = sorted({seed, *spellings, *_used_alike(posts, first, reference)})
 
-    holding = posts.filter(pl.col("marks").list.eval(pl.element().is_in(forms)).list.any())
+    holding = posts.filter(
+        pl.col("holds_seed") | pl.col("marks").list.eval(pl.element().is_in(forms)).list.any()
+    )
     is_chosen = holding["score"] >= holding["rival_score"]
     others = reference if is_general else less(reference, holding.filter(~pl.col("holds_seed"))["words"])
     weights = _weights(
@@ -104,9 +108,12 @@ def find_bar(scored: pl.DataFrame, posts: int, *, is_general: bool) -> float | N
     `scored` has the `score` of distinct posts, out of so many in all, and whether each `holds_form` of the seed.
     """
     examples = scored.filter("holds_form")["score"].to_numpy()
-    if not examples.any():
+    if len(examples) < _LEAST_EXAMPLES or not examples.any():
         return None
     if is_general:
+        # Against the language, any post of the genre scores well. So a few others are not taken on that alone.
+        if len(examples) > _NEARLY_ALL * posts:
+            return None
         return float(np.quantile(examples[examples > 0], _SEARCH_QUANTILE, method="lower"))
     levels = (
         scored.filter(pl.col("score") > 0).group_by("score").agg(posts=pl.len(), holding=pl.sum("holds_form"))

@@ -48,8 +48,7 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
     if settings_path.exists():
         raise UserError(f"{settings_path} exists already. Edit it, or name another folder.")
     query_to_sql(query, Vocabulary())
-    for seed in seeds:
-        Vocabulary().phrases_of(spellings_of(seed), "seeds")
+    Vocabulary().phrases_of([spelling for seed in seeds for spelling in spellings_of(seed)], "seeds")
 
     sources = _name_sources(folder, paths)
     described, problems = {}, []

@@ -2,19 +2,23 @@
 
 import re
 
-from wordtide.core.errors import UserError
-
 SEED_SLICE = "seed:"
 """With the seed after it, the name of the slice of its own posts."""
 
 
+def checked_seeds(seeds: list[str]) -> list[str]:
+    """A query's other operators would be read as words of a phrase."""
+    for seed in seeds:
+        if found := re.search(r"\b(AND|NOT)\b|^\s*OR\b|\bOR\s*$|[()|]|,(?!\d)", seed):
+            raise ValueError(
+                f"cannot use {seed!r}, which has {found[0].strip()!r}. A seed is a word, a phrase, or spellings "
+                'between ORs, as in "covid OR coronavirus". To pick posts, use `query`.'
+            )
+    return seeds
+
+
 def spellings_of(seed: str) -> list[str]:
     """The first names the seed."""
-    if found := re.search(r"\b(AND|NOT)\b|^\s*OR\b|\bOR\s*$|[()|]|,(?!\d)", seed):
-        raise UserError(
-            f"study.toml: seeds cannot use {seed!r}, which has {found[0].strip()!r}. A seed is a word, a phrase, or "
-            'spellings between ORs, as in "covid OR coronavirus". To pick posts, use `query`.'
-        )
     return re.split(r"\s+OR\s+", seed.strip())
 
 

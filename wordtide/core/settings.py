@@ -17,7 +17,7 @@ from wordtide.core.languages import language_code
 from wordtide.core.lead_settings import PAPER_LEADS, Leads, Series
 from wordtide.core.meaning_settings import PAPER_MEANING, Meaning
 from wordtide.core.section import Day, Names, Section, WordList
-from wordtide.core.seeds import SEED_SLICE
+from wordtide.core.seeds import SEED_SLICE, checked_seeds
 from wordtide.core.sense_settings import Senses
 from wordtide.core.sensitivity_settings import Sensitivity
 from wordtide.core.team_settings import Dagster
@@ -292,7 +292,7 @@ class Settings(Section):
     """Picks the posts that are counted by day and analysed."""
     languages: list[Language] = []
     """Count and analyse only the posts in these languages, such as `["en", "de"]`, in every slice."""
-    seeds: Names = []
+    seeds: Annotated[Names, AfterValidator(checked_seeds)] = []
     """The words whose domains to find. One may be a phrase, or several spellings: `"covid OR coronavirus"`."""
     random_seed: int = Field(1, ge=0, lt=2**31)
     """Where the random numbers start."""

@@ -1,11 +1,13 @@
 """Which posts the study counts, and which belong to each slice, as SQL conditions on the table `tokens`."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
 import duckdb
 
-from wordtide.core.seeds import SEED_SLICE, seed_pattern
+from wordtide.core.errors import UserError
+from wordtide.core.seeds import SEED_SLICE, spellings_of
 from wordtide.core.settings import Slice
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
@@ -19,39 +21,60 @@ def query_condition(study: Study, query: str | None = None, key: str = "query") 
     tests = [query_to_sql(settings.query if query is None else query, vocabulary, key)]
     if settings.languages:
         tests.append(f"language IN {literal(settings.languages)}")
-    # The report gives a template's phrases without their stop words, and a user would type them with.
-    excluded = [
-        f" {' '.join(it)} " for it in vocabulary.phrases_of(settings.templates.exclude, "templates.exclude")
-    ]
-    for text in ("wording", "' ' || array_to_string(words, ' ') || ' '"):
-        tests += [f"NOT contains({text}, {literal(phrase)})" for phrase in excluded]
+    if excluded := vocabulary.phrases_of(settings.templates.exclude, "templates.exclude"):
+        tests.append(f"NOT {holding_phrase([' '.join(words) for words in excluded])}")
     return tests[0] if len(tests) == 1 else f"({' AND '.join(tests)})"
+
+
+def holding_phrase(phrases: list[str], joined: str = "array_to_string(words, ' ')") -> str:
+    """The report gives a template's phrases without their stop words, and a user would type them with."""
+    texts = ("wording", f"' ' || {joined} || ' '")
+    tests = [f"contains({text}, {literal(f' {phrase} ')})" for text in texts for phrase in phrases]
+    return f"({' OR '.join(tests)})"
 
 
 def seed_words(study: Study) -> list[str]:
     """The seeds as they stand in `tokens`."""
-    return list(dict.fromkeys(map(Vocabulary.of(study).seed_word, study.settings.seeds)))
+    vocabulary, written = Vocabulary.of(study), dict[str, str]()
+    for seed in study.settings.seeds:
+        earlier = written.setdefault(vocabulary.seed_word(seed), seed)
+        if earlier != seed and len(spellings_of(earlier) + spellings_of(seed)) > 2:
+            raise UserError(
+                f"study.toml: seeds: {earlier!r} and {seed!r} share a spelling. Give it to one of them."
+            )
+    return list(written)
 
 
 def holding_any(words: list[str]) -> str:
     return f"list_has_any(words, {literal(words)})"
 
 
-def holding_seed(*seeds: str) -> str:
-    """Which rows of `tokens` have one of these, alone or as part of a word."""
-    within = [
+def holding_seed(study: Study, *seeds: str) -> str:
+    """Which rows of `tokens` a search for any spelling of these would find: `ebola's`, `anti-ebola` and `@ebola` too.
+
+    It reads what was written, so a seed that is a phrase takes no post from another seed.
+    """
+    vocabulary, every = Vocabulary.of(study), seed_words(study)
+    tests = [holding_any(list(seeds))]
+    for spelling in (it for seed in seeds for it in [(seed,), *vocabulary.phrases_behind(seed)]):
+        written, wording = " ".join(spelling), "wording"
+        # A phrase that the user replaces or drops is meant to be kept apart.
+        for phrase, target in vocabulary.replacements:
+            if target not in every and written in " ".join(phrase):
+                wording = f"replace({wording}, {literal(' ' + ' '.join(phrase) + ' ')}, ' | ')"
+        pattern = f"[ @'-]{re.escape(written)}[ '-]"
+        found = f"regexp_matches({wording}, {literal(pattern)})"
         # Few posts pass the first test, which is the quick one.
-        f"CASE WHEN contains(wording, {literal(seed)}) THEN "
-        f"len(list_filter(words, lambda word: regexp_matches(word, {literal(seed_pattern(seed))}))) > 0 ELSE false END"
-        for seed in seeds
-    ]
-    return f"({' OR '.join([holding_any(list(seeds)), *within])})"
+        tests.append(f"if(contains(wording, {literal(written)}), {found}, false)")
+    return f"({' OR '.join(tests)})"
 
 
 def followed_condition(study: Study) -> str:
     """Which rows of `tokens` make the timeline and its bursts."""
     query = query_condition(study)
-    return f"({query} AND {holding_seed(*seed_words(study))})" if study.settings.follows_seeds else query
+    return (
+        f"({query} AND {holding_seed(study, *seed_words(study))})" if study.settings.follows_seeds else query
+    )
 
 
 @dataclass(frozen=True)
@@ -81,7 +104,8 @@ def _declared_conditions(study: Study) -> dict[str, str]:
 
 
 def slice_conditions(study: Study) -> object:
-    return followed_condition(study), _declared_conditions(study), _seeds_with_slices(study)
+    seeds = {seed: (name, holding_seed(study, seed)) for seed, name in _seeds_with_slices(study).items()}
+    return followed_condition(study), _declared_conditions(study), seeds
 
 
 def _seeds_with_slices(study: Study) -> dict[str, str]:
@@ -107,7 +131,7 @@ def members_by_slice(study: Study, connection: duckdb.DuckDBPyConnection) -> dic
         members["bursts"] = during("bursts", f"({' OR '.join(true_periods)})")
     members |= {name: Members("declared", test, test) for name, test in _declared_conditions(study).items()}
     for seed, searched in _seeds_with_slices(study).items():
-        test = f"{members.get(searched, members['all']).condition} AND {holding_seed(seed)}"
+        test = f"{members.get(searched, members['all']).condition} AND {holding_seed(study, seed)}"
         members[SEED_SLICE + seed] = Members("seed", test, test)
     return members
 

@@ -171,7 +171,7 @@ def _own_tokens(tokens: list[str], words: list[str], own_places: list[int]) -> l
 def _with_seed(replacements: dict[Phrase, str], seed: str) -> dict[Phrase, str]:
     """Add those that make one word of a seed's phrases and spellings."""
     spellings = _phrases(spellings_of(seed), "seeds")
-    words = [replacements.get(phrase) or "_".join(phrase) for phrase in spellings]
+    words = [replacements.get(phrase) or "_".join(phrase).replace("@", "") for phrase in spellings]
     added = {phrase: words[0] for phrase in spellings if phrase != (words[0],)}
     return {phrase: words[0] if word in words else word for phrase, word in replacements.items()} | added
 

@@ -166,6 +166,10 @@ class Reader:
             seed,
         )
 
+    def seed_name(self, seed: str) -> str:
+        """What a reader calls it: a phrase as it was typed, and not as the one word that it became."""
+        return spellings_of(self.as_written(seed))[0].strip('"') if "_" in seed else seed
+
     def as_written(self, seed: str) -> str:
         """The seed as study.toml has it, `#Ebola` for `ebola`: under [domains.NAME], or else in `seeds`."""
         replaced = {bare(old): bare(new) for old, new in self.settings.text.replace.items()}

@@ -188,7 +188,7 @@ TABLES = (
         "The score that a post without the seed needs to belong to its domain.",
         "seed",
         SEED,
-        number("bar", "That score. Null where the other words tell too little of the seed to add any post."),
+        number("bar", "That score. Null where there is too little evidence to add any post."),
     ),
     table(
         "domain_daily",

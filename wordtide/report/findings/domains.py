@@ -17,7 +17,7 @@ def tell(reader: Reader) -> Iterator[Finding]:
         )
     for number, seed in enumerate(reader.seeds[:_MOST_SEEDS], 1):
         yield Finding("Domain", f"domain-{number}", _domain(reader, seed))
-    if others := [f"“{seed}”" for seed in reader.seeds[_MOST_SEEDS:]]:
+    if others := [f"“{reader.seed_name(seed)}”" for seed in reader.seeds[_MOST_SEEDS:]]:
         yield Finding("Domains", f"domain-{_MOST_SEEDS + 1}", f"The report also covers {listed(others)}.")
     for reason in reader.unusable_seeds:
         yield Finding("No domain", "domains", reason)
@@ -27,12 +27,12 @@ def _domain(reader: Reader, seed: str) -> str:
     subthemes = reader.subthemes(seed)
     words = sum(len(subtheme.words) for subtheme in subthemes)
     if words == 1:
-        return f"The domain of “{seed}” is only that word."
+        return f"The domain of “{reader.seed_name(seed)}” is only that word."
     names = "; ".join(", ".join(subtheme.naming_words) for subtheme in subthemes[:_MOST_SUBTHEMES])
     more = len(subthemes) - _MOST_SUBTHEMES
     text = (
-        f"The domain of “{seed}” has {counted(words, 'word')} in {counted(len(subthemes), 'subtheme')}: "
-        f"{names}{f'; and {more} more' if more > 0 else ''}."
+        f"The domain of “{reader.seed_name(seed)}” has {counted(words, 'word')} in "
+        f"{counted(len(subthemes), 'subtheme')}: {names}{f'; and {more} more' if more > 0 else ''}."
     )
     posts = reader.domain_posts(seed)
     if posts.without_seed:

@@ -154,3 +154,5 @@ def _membership(reader: Reader) -> Iterator[str]:
         )
     if any(searches):
         yield "Where general frequencies served, the bar was the lower quartile of the seed's own posts."
+    if reader.rows("FROM domain_bars WHERE bar IS NULL LIMIT 1"):
+        yield "No bar was set for a seed with too little evidence for one, so only its own posts belonged."

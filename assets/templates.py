@@ -1,5 +1,8 @@
 """The fixed wording that the study's texts share, recognized once for every analysis."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 import polars as pl
 
 from wordtide.analysis.templates import HashedTexts
@@ -12,7 +15,6 @@ from wordtide.core.study import Study
 from wordtide.ingest.language import stop_words
 from wordtide.ingest.vocabulary import Vocabulary
 from wordtide.resources.build import Build
-from wordtide.resources.warehouse import rows_of
 
 # So many of the largest get a row in `templates`, and so many texts of each are read for its phrases.
 _MOST_LISTED, _TEXTS_READ = 200, 500
@@ -32,13 +34,6 @@ def templates(build: Build) -> None:
     if not build.settings.templates.once:
         build.clear("")
         return
-    path = build.warehouse.scratch_path(".parquet")
-    texts = build.model("study_texts", members="true")
-    build.connection.execute(f"COPY (\n{texts}) TO {literal(path)} (FORMAT parquet, COMPRESSION lz4)")
-    build.connection.execute(
-        "CREATE TEMP VIEW numbered_texts AS SELECT *, file_row_number AS text, string_split(joined, ' ') AS words "
-        + rows_of(path)
-    )
     build.connection.register("repeats", _repeats(build))
     found = build.model("template_texts", kept=_kept_phrases(build))
     build.connection.execute(f"CREATE TEMP TABLE template_texts AS\n{found}")
@@ -46,8 +41,21 @@ def templates(build: Build) -> None:
     build.write("templates", _largest(build))
 
 
+def _number_texts(build: Build) -> Iterator[pl.Series]:
+    """Gives the study's texts as words, and by the last has made the view `numbered_texts` of them."""
+    texts, staged, first = build.model("study_texts", members="true"), [], 0
+    for batch in chain([build.query(f"{texts} LIMIT 0")], build.batches(texts)):
+        staged += build.stage([batch.with_row_index("text", first).cast({"text": pl.Int64})])
+        first += len(batch)
+        yield batch["joined"].str.split(" ")
+    build.connection.execute(
+        "CREATE TEMP VIEW numbered_texts AS SELECT *, string_split(joined, ' ') AS words "
+        f"FROM read_parquet({literal(staged)}, hive_partitioning = false)"
+    )
+
+
 def _repeats(build: Build) -> pl.DataFrame:
-    texts = HashedTexts.of(batch["words"] for batch in build.batches("SELECT words FROM numbered_texts"))
+    texts = HashedTexts.of(_number_texts(build))
     candidates = edge_bound(texts)
     build.connection.register("sides", candidates["text", "closes"].unique())
     written = build.query(

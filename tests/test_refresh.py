@@ -74,7 +74,7 @@ def test_a_late_post_remakes_only_its_partition_and_the_slices_that_hold_it(stud
     rebuilt = make(study)
     assert rebuilt["imported_rows"] == ["north north/late.csv 1"]
     assert rebuilt["raw_posts"] == rebuilt["tokens"] == rebuilt["daily_counts"] == ["2021-03-09|north"]
-    assert rebuilt["slice_texts"] == rebuilt["bigram_tables"] == ["all", SECOND, "bursts"]
+    assert rebuilt["slice_texts"] == rebuilt["bigram_tables"] == ["all", SECOND, "bursts", "seed:lab"]
 
 
 @pytest.mark.slow
@@ -323,8 +323,8 @@ def test_other_posts_under_the_same_ids_or_another_source_name_are_a_loss(tmp_pa
 
 @pytest.mark.slow
 def test_tables_that_a_failed_run_left_behind_come_with_a_warning(study):
-    write_settings(study, **SETTINGS, query="NOT lab")
-    with pytest.raises(UserError, match="The seed 'lab'"):
+    write_settings(study, **SETTINGS | {"seeds": ["labb"]}, query="NOT lab")
+    with pytest.raises(UserError, match="The seed 'labb'"):
         make(study)
     assert command("sql", study, "SELECT count(*) FROM timeline").stderr == ""
     assert "changed since: domain_daily" in command("sql", study, "SELECT count(*) FROM domain_daily").stderr

@@ -162,7 +162,7 @@ def test_each_row_is_what_a_run_with_that_setting_gives(tmp_path, name):
     own, other = wordtide.open(tmp_path / "own"), write_study(tmp_path / "other", posts)
     bursts = [{"from": first, "to": last} for first, last in own.burst_slices["first_day", "last_day"].rows()]
     assert len(bursts) == 2
-    assert len(own.sensitivity) == {"careful": 11, "paper": 7}[name]
+    assert len(own.sensitivity) == {"careful": 10, "paper": 7}[name]
     assert min(own.sensitivity["gained", "lost"].sum().row(0)) > 0
 
     for row in own.sensitivity.iter_rows(named=True):

@@ -95,6 +95,11 @@ def test_what_only_recurs_is_no_template(tmp_path, template, word, author):
     assert counted(tmp_path, daily(map(template.format, prose(30, length=5)), author))[word] == 30
 
 
+def test_a_slogan_that_many_authors_each_repeat_is_no_label(tmp_path):
+    posts = daily(f"{own}. Mend the bridge!" for own in prose(120))
+    assert counted(tmp_path, [it | {"author": f"a{it['id'] % 20}"} for it in posts])["bridge"] == 120
+
+
 def test_a_long_name_stays_in_the_short_headlines_that_it_fills(tmp_path):
     name = "supreme court nominee brett kavanaugh"
     texts = [f"{own} {name}" for own in prose(30)] + [f"{name} {word}" for word in NAMES]

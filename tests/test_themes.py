@@ -130,7 +130,7 @@ def test_retweets_with_links_and_small_changes_make_no_theme(tmp_path):
         results, "SELECT k, reason FROM theme_trees WHERE slice IN ('all', 'day-2021-03-05') ORDER BY slice"
     ) == [
         (4, None),
-        (0, "A tree needs 10 distinct texts, and it has 1. Near copies count once."),
+        (0, "A tree needs 4 terms that are used 3 times, and it has 0."),
     ]
     assert " &amp;</blockquote>" in (tmp_path / "report.html").read_text(encoding="utf-8")
 

@@ -29,7 +29,7 @@ class HashedTexts(NamedTuple):
         """From lists of words, none of them empty."""
         words, lengths = [np.zeros(0, np.uint32)], [np.zeros(1, np.int64)]
         for batch in batches:
-            words.append(batch.explode().hash().to_numpy().astype(np.uint32))
+            words.append(batch.explode(empty_as_null=False).hash().to_numpy().astype(np.uint32))
             lengths.append(batch.list.len().to_numpy())
         return cls(np.concatenate(words), np.cumsum(np.concatenate(lengths)))
 

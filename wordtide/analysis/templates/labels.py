@@ -21,7 +21,9 @@ _RULES = pl.DataFrame(
         "set_off": [0.6, 0.4, 0.4],
     }
 )
-_LEAST_TEXTS, _TEXTS_AN_AUTHOR = 3, 3
+_LEAST_TEXTS = 3
+# A label has so many texts for each of its authors, and so few authors wrote half of them.
+_TEXTS_AN_AUTHOR, _FEW_AUTHORS = 3, 5
 # A word of a label is fixed if this share of its texts have it, and two at least.
 _FIXED_SHARE = 0.05
 _BREAK = r"[:.!?…]+[\"”’)]*\s|\s[-–—~]+\s|[|\n\[\]【】：。！？]"
@@ -73,6 +75,8 @@ def repeated_labels(
         .filter(
             pl.len().over(label) >= (pl.col("set_off") * pl.col("uses")).clip(_LEAST_TEXTS),
             pl.len().over(label) >= _TEXTS_AN_AUTHOR * pl.col("author").n_unique().over(label),
+            pl.len().over(label)
+            <= 2 * pl.col("author").unique_counts().top_k(_FEW_AUTHORS).sum().over(label),
         )
         .filter(pl.col("outer") == pl.col("outer").min().over("text", "closes"))
     )

@@ -15,7 +15,7 @@ _SHINGLE = 4
 _REACH, _SHORT_TEXT = 8, 40
 _CHANCE, _WORD_BITS = 0.05, 20
 # These bound the memory.
-_SHINGLES_AT_ONCE, _HITS_AT_ONCE = 4_000_000, 300_000
+_SHINGLES_AT_ONCE, _HITS_AT_ONCE = 2_000_000, 300_000
 
 
 def repeated_passages(texts: HashedTexts) -> pl.DataFrame:
@@ -34,7 +34,7 @@ def _repeated_shingles(texts: HashedTexts) -> pl.DataFrame:
     """In order, the `position` of each shingle that came before, and where it came `first`."""
     fits, total = texts.has_room_for(_SHINGLE), len(texts.words)
     bits, parts = total.bit_length(), total // _SHINGLES_AT_ONCE + 1
-    part_of = (texts.words % np.uint32(parts)).astype(np.min_scalar_type(parts))
+    part_of = np.remainder(texts.words, parts, np.empty(total, np.min_scalar_type(parts)), casting="unsafe")
     found = []
     for part in range(parts):
         positions = np.flatnonzero(fits & (part_of == part))

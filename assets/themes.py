@@ -28,8 +28,12 @@ def _tree_settings(study: Study) -> object:
     ), study.settings.random_seed
 
 
-def _sample(build: Build, name: str) -> pl.DataFrame:
-    return build.frame("theme_sample", slice=name, most_texts=_MOST_TEXTS, most_words=_MOST_WORDS)
+def _sample(build: Build, name: str) -> tuple[pl.DataFrame, int]:
+    """The texts that count, and how many were drawn."""
+    from wordtide.analysis.formulaic import without_formulaic
+
+    texts = build.frame("theme_sample", slice=name, most_texts=_MOST_TEXTS, most_words=_MOST_WORDS)
+    return texts if build.settings.themes.copies else without_formulaic(texts), len(texts)
 
 
 @step(
@@ -50,12 +54,13 @@ def themes(build: Build) -> None:
     for name in build.stale_parts(
         {name: (texts, _tree_settings(build.study)) for name, texts in digests.items()}
     ):
-        texts = _sample(build, name)
+        texts, drawn = _sample(build, name)
         try:
             found = find_themes(texts, build.settings.themes, build.settings.random_seed)
         except TooLittleError as error:
             build.clear(name)
-            made: dict[str, object] = {"terms": 0, "k": 0, "reason": str(error)}
+            reason = str(error) + " Formulaic texts count once." * (len(texts) < drawn)
+            made: dict[str, object] = {"terms": 0, "k": 0, "reason": reason}
         else:
             model = ThemeModel.learn(texts, found.terms)
             _write_tree(build, name, found, model)
@@ -67,9 +72,7 @@ def themes(build: Build) -> None:
                 "method": found.method,
             }
         unknown = dict.fromkeys(["suggested_k", "method", "reason"])
-        build.write(
-            "theme_trees", pl.DataFrame([{"slice": name, "texts": len(texts)} | unknown | made]), name
-        )
+        build.write("theme_trees", pl.DataFrame([{"slice": name, "texts": drawn} | unknown | made]), name)
 
 
 def _write_tree(build: Build, name: str, found: "Dendrogram", model: "ThemeModel") -> None:
@@ -146,7 +149,7 @@ def _side(build: Build, name: str) -> "Side | None":
     )
     if space.is_empty():
         return None
-    texts, terms = _sample(build, name), space.drop_nulls("theme")
+    texts, terms = _sample(build, name)[0], space.drop_nulls("theme")
     resampled = halves(texts, space["word"].to_list(), build.settings.themes, build.settings.random_seed)
     return Side(
         texts,

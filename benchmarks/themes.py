@@ -14,6 +14,7 @@ from sklearn.decomposition import NMF, LatentDirichletAllocation
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
+from wordtide.analysis.formulaic import without_formulaic
 from wordtide.analysis.templates import HashedTexts
 from wordtide.analysis.templates.passages import repeated_passages
 from wordtide.analysis.term_matrix import count_matrix, frequent_terms
@@ -40,14 +41,14 @@ def distinct(posts: pl.DataFrame) -> pl.DataFrame:
 
 
 def without_repeats(texts: pl.DataFrame) -> pl.DataFrame:
-    """As a study counts them: a passage only in the first text that has it."""
+    """As a tree counts them: a passage only in the first text that has it, and no formulaic text."""
     repeats = repeated_passages(HashedTexts.of([texts["words"]]))
     fixed = {(text, place) for text, places in repeats["text", "places"].rows() for place in places}
     own = [
         [word for place, word in enumerate(words) if (text, place) not in fixed]
         for text, words in enumerate(texts["words"].to_list())
     ]
-    return texts.with_columns(words=pl.Series(own)).filter(pl.col("words").list.len() > 0)
+    return without_formulaic(texts.with_columns(words=pl.Series(own)).filter(pl.col("words").list.len() > 0))
 
 
 def wordtide(**settings: object) -> Method:

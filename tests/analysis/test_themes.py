@@ -10,6 +10,7 @@ from scipy.spatial.distance import pdist
 from sklearn.metrics import adjusted_rand_score
 
 from wordtide.analysis import lsa, trees
+from wordtide.analysis.formulaic import without_formulaic
 from wordtide.analysis.term_matrix import count_matrix
 from wordtide.analysis.term_spaces import halves
 from wordtide.analysis.theme_posts import ThemeModel
@@ -59,6 +60,14 @@ def test_one_post_copied_a_thousand_times_makes_a_branch_only_in_the_papers_way(
     assert not set(spam) & set(find_themes(copied, QUICK, 1).terms["word"])
     paper = find_themes(copied, Themes(**PAPER_THEMES, splits=3), 1).terms
     assert set(paper.filter(theme=paper.filter(word=spam[0])["theme"].item())["word"]) == set(spam)
+
+
+def test_a_shared_phrase_makes_no_formulaic_text_and_a_reprinted_article_does():
+    rng = random.Random(1)
+    short = [list("abcdefghi"), list("abcdjklmn"), ["a"], list("dcba")]
+    articles = [rng.choices("abcdefghij", k=300) for _ in range(50)]
+    kept = without_formulaic(frame([(0, it) for it in [list("abcdex"), *short, articles[0][20:], *articles]]))
+    assert kept["words"].to_list() == [*short, *articles]
 
 
 def test_a_small_tree_has_room_for_a_rare_theme():

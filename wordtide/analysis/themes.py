@@ -123,7 +123,7 @@ def _describe(settings: Themes, rank: int, samples: int, unit: str) -> str:
     space = {"balanced": "LSA of the balanced matrix", "counts": "LSA of the raw counts"}[settings.weighting]
     return (
         f"The {'commonest' if settings.choose == 'frequent' else 'most informative'} terms, "
-        f"{'copies included' if settings.copies else 'copies counted once'}; "
+        f"{'copies included' if settings.copies else 'copies and formulaic texts counted once'}; "
         f"{space if settings.space == 'lsa' else 'skip-gram word2vec'} in {rank} dimensions; "
         f"{settings.distance} distance; {settings.linkage} linkage; support from {samples} random halves, by {unit}."
     )

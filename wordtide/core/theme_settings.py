@@ -32,7 +32,7 @@ class Themes(Section):
     choose: Literal["informative", "frequent"] = "informative"
     """Take the terms that tell most about the rest of a text, or the commonest."""
     copies: bool = False
-    """Count a text every time that it was posted."""
+    """Count a text every time that it was posted, and formulaic texts too."""
     space: Literal["lsa", "embeddings"] = "lsa"
     """Where the terms' vectors come from. `embeddings` trains word2vec on each slice, which is far slower."""
     weighting: Literal["balanced", "counts"] = "balanced"

@@ -21,7 +21,7 @@ def themes(reader: Reader) -> Iterator[str]:
         f"For {so_many(len(trees), len(slices), 'slice')}, the {span(row.terms for row in trees)} "
         f"{'commonest' if settings.choose == 'frequent' else 'most informative'} terms were clustered into a "
         f"dendrogram (after {references.DENDROGRAMS}), with "
-        f"{'every copy of a text counted' if settings.copies else 'copies counted once'}."
+        f"{'every copy of a text counted' if settings.copies else 'copies and formulaic texts counted once'}."
     )
     if sampled := [row for row in trees if row.texts < reader.slices[row.slice].texts]:
         yield (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from pathlib import Path
 
 import polars as pl
 
@@ -68,16 +69,23 @@ def _comparable_posts(build: Build, seed: str) -> str:
     return f"{read} AND language IN {literal(build.frame('seed_languages', seed=seed)['language'].to_list())}"
 
 
-def _count_words(build: Build, members: str, without: str | None = None) -> pl.DataFrame:
+def _word_counter(build: Build) -> Callable[..., pl.DataFrame]:
+    """Counts the words of some posts. The seeds share each file of texts, and each count."""
     is_whole = build.query(
         "SELECT posts = (SELECT count(*) FROM tokens) FROM slices WHERE slice = 'all'"
     ).item()
-    texts = (
-        build.path_of("slice_texts", "all")
-        if is_whole and members == "true"
-        else passing_texts(build, members)
-    )
-    return count_words(build, [texts], without=without)
+
+    @cache
+    def texts_of(members: str) -> Path:
+        if is_whole and members == "true":
+            return build.path_of("slice_texts", "all")
+        return passing_texts(build, members)
+
+    @cache
+    def counts(members: str, without: str | None = None) -> pl.DataFrame:
+        return count_words(build, [texts_of(members)], without=without)
+
+    return counts
 
 
 def _cascade_settings(study: Study) -> object:
@@ -99,7 +107,7 @@ def community_levels(build: Build) -> None:
     settings, choices = build.settings, seed_choices(build.study)
     stamps = [build.catalog.stamps[name].output for name in ("tokens", "templates", "burst_slices")]
     shared = fingerprint(stamps, settings.cascade, settings.random_seed, query_condition(build.study, ""))
-    networks, counts = build.parts_of("ego_networks"), cache(partial(_count_words, build))
+    networks, counts = build.parts_of("ego_networks"), _word_counter(build)
     usable = build.query("SELECT DISTINCT seed FROM ego_networks")["seed"]
     for seed in build.stale_parts({seed: (networks[seed], shared, choices[seed]) for seed in usable}):
         build.clear(seed)

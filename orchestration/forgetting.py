@@ -1,6 +1,5 @@
 """Erases what is forgotten from everything that Wordtide wrote for a study."""
 
-import tomllib
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -11,6 +10,7 @@ from wordtide.core.exported import Exported
 from wordtide.core.files import write_atomically
 from wordtide.core.forgotten import Forgotten
 from wordtide.core.study import FEEDS_FOLDER, FROZEN_FILE, REPORT_FILE, WIKIDATA_FILE
+from wordtide.core.user_files import read_toml
 from wordtide.orchestration.instance import erase_history
 from wordtide.report import TABLES_READ
 from wordtide.report.page import render_report
@@ -72,7 +72,7 @@ def _erase_frozen(folder: Path, sieve: Sieve) -> None:
         erase_from_frozen(warehouse, sieve, lambda: _remove_report(folder))
     if study.report_path.exists():
         return
-    manifest = tomllib.loads((folder / FROZEN_FILE).read_text("utf-8"))
+    manifest = read_toml(folder / FROZEN_FILE)
     held = {(file.source, file.file) for file in warehouse.catalog().inputs}
     manifest["inputs"] = [file for file in manifest["inputs"] if (file["source"], file["file"]) in held]
     manifest["posts_forgotten_at"] = datetime.now(UTC).replace(microsecond=0)

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tomllib
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib.metadata import requires, version
@@ -15,6 +14,7 @@ from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.files import flush_to_disk
 from wordtide.core.fingerprint import code_fingerprint
 from wordtide.core.study import FROZEN_FILE, FROZEN_FOLDER, REPORT_FILE, SETTINGS_FILE, Study, parse_settings
+from wordtide.core.user_files import read_toml
 from wordtide.resources.barriers import digest_of, files_read
 from wordtide.resources.catalog import CATALOG_FILE, FORMAT_VERSION, WAREHOUSE_FOLDER, Catalog
 from wordtide.resources.series import series_digests
@@ -35,7 +35,7 @@ def frozen_folder(study_folder: Path, name: str) -> Path:
 
 def frozen_study(folder: Path) -> Study:
     """With the settings of its record, in which the word lists are written out."""
-    return Study(folder, parse_settings(tomllib.loads((folder / FROZEN_FILE).read_text("utf-8"))["settings"]))
+    return Study(folder, parse_settings(read_toml(folder / FROZEN_FILE)["settings"]))
 
 
 def freeze(study: Study, name: str) -> Path:

@@ -116,3 +116,24 @@ def test_a_folder_that_is_no_study(tmp_path):
     (tmp_path / "study.toml").write_text("query = “lab”", encoding="utf-8")
     assert "straight quotes" in command("status", tmp_path, code=2).stderr
     assert "path holds '?'" in command("run", write_study(tmp_path / "why?", TEXTS), code=2).stderr
+
+
+@pytest.mark.parametrize("name", ["study.toml", "review.toml"])
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("title = " + "[" * 5000 + "]" * 5000, "more than 32 deep"),
+        ("title = " + "[" * 200 + "]" * 200, "more than 32 deep"),
+        ("title = " + "{a = " * 5000 + "1" + "}" * 5000, "more than 32 deep"),
+        ("[title" + ".a" * 2000 + "]", "more than 32 deep"),
+        ("title = " + "9" * 5000, "is not valid TOML"),
+    ],
+    ids=["array", "shallower array", "inline table", "dotted key", "long number"],
+)
+def test_an_outsized_value_gets_one_short_message(tmp_path, name, line, message):
+    write_settings(tmp_path)
+    (tmp_path / name).write_text(line)
+    said = command("status", tmp_path, code=2).stderr
+    assert name in said
+    assert message in said
+    assert len(said) < 400

@@ -23,7 +23,7 @@ class SavedReplies:
         self._folder = folder
         _remove_drafts(folder)
         indexed: dict[str, list[str]] = {}
-        with suppress(FileNotFoundError, ValueError):
+        with suppress(FileNotFoundError, ValueError, RecursionError):
             indexed = json.loads((folder / _INDEX_FILE).read_bytes())
         names = sorted(path.name for path in folder.iterdir() if _NAME.fullmatch(path.name))
         self._index = {name: indexed.get(name) or _digests_in(folder / name) for name in names}

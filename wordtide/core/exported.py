@@ -101,7 +101,7 @@ class Exported:
         try:
             files = [_File(**file) for file in json.loads(self._record.read_bytes())]
             return [file for file in files if not (Path(file.name).anchor or ".." in Path(file.name).parts)]
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, RecursionError):
             raise UserError(
                 f"{self._record}, the list of exported files, is damaged. Delete it, and the files that "
                 "`wordtide export` wrote there."

@@ -31,7 +31,7 @@ class Forgotten:
         try:
             stored = tomllib.loads(path.read_text("utf-8"))
             return cls(stored["salt"], frozenset(stored["marks"]))
-        except (ValueError, KeyError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             raise UserError(
                 f"{path} is damaged. Restore it from a backup, or forgotten posts would come back."
             ) from None

@@ -1,7 +1,6 @@
 """A study's folder and its checked settings."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from wordtide.core.errors import UserError
 from wordtide.core.review import REVIEW_FILE, ReviewFile
 from wordtide.core.section import WordList
 from wordtide.core.settings import Settings
+from wordtide.core.user_files import read_text, read_toml
 
 SETTINGS_FILE = "study.toml"
 REPORT_FILE = "report.html"
@@ -66,7 +66,7 @@ class Study:
                 f"The word list {path} does not exist. Correct the path in {SETTINGS_FILE}, "
                 f'or write words in brackets: ["{given}"].'
             )
-        return [line.strip() for line in _read_text(path).splitlines() if line.strip()]
+        return [line.strip() for line in read_text(path).splitlines() if line.strip()]
 
 
 def study_folder(given: str | Path, *, writable: bool = False) -> Path:
@@ -86,17 +86,7 @@ def study_folder(given: str | Path, *, writable: bool = False) -> Path:
 
 def load_study(given: str | Path) -> Study:
     folder = study_folder(given, writable=True)
-    return Study(folder, parse_settings(_read_toml(folder / SETTINGS_FILE)), _load_review(folder))
-
-
-def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(_read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise UserError(
-            f"{path.name} is not valid TOML: {error}. "
-            "Text needs straight quotes, and a path with backslashes needs single ones."
-        ) from None
+    return Study(folder, parse_settings(read_toml(folder / SETTINGS_FILE)), _load_review(folder))
 
 
 def _load_review(folder: Path) -> ReviewFile:
@@ -107,7 +97,7 @@ def _load_review(folder: Path) -> ReviewFile:
             )
     try:
         path = folder / REVIEW_FILE
-        return ReviewFile.model_validate(_read_toml(path) if path.exists() else {})
+        return ReviewFile.model_validate(read_toml(path) if path.exists() else {})
     except ValidationError as error:
         raise UserError(f"{REVIEW_FILE}: {_describe(error)}") from None
 
@@ -132,10 +122,3 @@ def _describe(error: ValidationError) -> str:
     if first["type"] in ("model_type", "dict_type"):
         return f"{key} must be a table. Write [{key}] with its keys on the lines below."
     return f"{key} = {first['input']!r} is not allowed. {first['msg'].replace('Input', 'It', 1)}."
-
-
-def _read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None

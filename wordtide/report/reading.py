@@ -1,6 +1,5 @@
 """The tables as rows, and the few facts that the findings and several parts of the page share."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cached_property
 from string import ascii_uppercase
@@ -11,6 +10,7 @@ import duckdb
 
 from wordtide.core.seeds import SEED_SLICE, spellings_of, with_similar_words
 from wordtide.core.study import FROZEN_FILE, Study
+from wordtide.core.user_files import read_toml
 from wordtide.report.posts.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.report.posts.links import Links
 from wordtide.report.wording import day, period
@@ -59,7 +59,7 @@ class Reader:
     def record(self) -> dict[str, Any]:
         """The frozen.toml of a frozen result."""
         path = self.study.folder / FROZEN_FILE
-        return tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
+        return read_toml(path) if path.is_file() else {}
 
     @cached_property
     def forgetting(self) -> str:

@@ -1,7 +1,6 @@
 """A study's settings as they are shared. Text stays only under the keys that are listed here."""
 
 import re
-import tomllib
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Literal, get_args, get_origin
 
@@ -10,6 +9,7 @@ from pydantic import BaseModel
 from wordtide.core.section import WordList
 from wordtide.core.settings import BUILT_IN_SLICES
 from wordtide.core.study import FROZEN_FILE, SETTINGS_FILE, Study
+from wordtide.core.user_files import read_toml
 from wordtide.ingest.tokenizer import split_phrases
 
 LEFT_OUT = "(left out)"
@@ -107,7 +107,7 @@ class Disguise:
         settings = self._rewritten(self._study.settings, "", shared)
         # A study without a title has its folder's name, and a frozen result's record has that as its title.
         if (self._study.folder / FROZEN_FILE).exists():
-            written = tomllib.loads((self._study.folder / SETTINGS_FILE).read_text("utf-8-sig"))
+            written = read_toml(self._study.folder / SETTINGS_FILE)
             settings = settings if written.get("title") else settings.model_copy(update={"title": None})
         return _SharedStudy(self._study.folder, settings)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import polars as pl
 
+from wordtide.assets.named_communities import refuse_unmatched_filters
 from wordtide.assets.step import step
 from wordtide.core.errors import LossError, UserError, list_some
 from wordtide.core.study import Study
@@ -56,6 +57,7 @@ def imported_rows(build: Build) -> None:
     build.catalog.create_views(build.connection, build.warehouse.folder, ["imported_rows"])
     if survey.read_otherwise:
         _follow_new_ids(build, before, survey)
+    refuse_unmatched_filters(build, before, survey)
     if not build.request.accept_loss:
         _refuse_loss(build, before, survey)
 
@@ -118,7 +120,9 @@ def import_ledger(build: Build) -> None:
             raise UserError(f"{problem} {fix}")
         log.warning("%s They count as duplicates. %s", problem, fix)
     for (source,), files in ledger.sort("source", "file").group_by("source", maintain_order=True):
-        if not files["kept"].sum() and files["filtered"].sum():
+        if files["filtered"].sum() and files["filtered"].equals(files["rows_read"]):
+            if ledger["kept"].sum():  # Its communities are yet to come, and the other sources go on.
+                continue
             raise UserError(
                 f"The source {source!r} has no post: its filter left out {files['filtered'].sum():,} rows. "
                 f"Check the spelling in `communities` under [sources.{source}]."

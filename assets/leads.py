@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from wordtide.assets.changes import change_settings, compare, describe
+from wordtide.assets.named_communities import find_communities
 from wordtide.assets.pairs import min_count_for
 from wordtide.assets.posts import token_recipe
 from wordtide.assets.step import step
-from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.fingerprint import code_fingerprint, fingerprint
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import query_condition, series_communities, series_condition
@@ -61,12 +61,9 @@ def daily_series(build: Build) -> None:
     members = {
         (name, "source"): rows for (name,), rows in counts.partition_by("source", as_dict=True).items()
     }
-    known = set(counts["community"].drop_nulls())
+    spellings = find_communities(build, "leads.communities", build.settings.leads.communities)
     for name, community in series_communities(build.study).items():
-        if community not in known:
-            hint = did_you_mean(community, known) or " The table community_counts lists them."
-            raise UserError(f"study.toml: leads.communities: there is no community {community!r}.{hint}")
-        members[name, "community"] = counts.filter(community=community)
+        members[name, "community"] = counts.filter(pl.col("community").is_in(spellings[community]))
     frames = [
         known_days(rows.group_by("day").agg(pl.col("posts", "collected").sum())).with_columns(
             series=pl.lit(name), kind=pl.lit(kind)

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import polars as pl
 
+from wordtide.assets.named_communities import find_communities
 from wordtide.assets.posts import token_recipe
 from wordtide.assets.step import step
-from wordtide.core.errors import UserError, did_you_mean
+from wordtide.core.errors import UserError
 from wordtide.core.seeds import SEED_SLICE
 from wordtide.ingest.slicing import Members, members_by_slice, slice_conditions
 from wordtide.resources.build import Build
@@ -48,17 +49,8 @@ def slice_members(build: Build) -> dict[str, Members]:
     settings=slice_conditions,
 )
 def slices(build: Build) -> None:
-    communities = set(
-        build.query("SELECT DISTINCT community FROM community_counts")["community"].drop_nulls()
-    )
     for name, declared in build.settings.slices.items():
-        for community in sorted(set(declared.communities) - communities):
-            hint = did_you_mean(community, communities) or (
-                " The table community_counts lists them."
-                if communities
-                else ' No post has one: name its column under the source, as in columns = { community = "page" }.'
-            )
-            raise UserError(f"study.toml: slices.{name}: there is no community {community!r}.{hint}")
+        find_communities(build, f"slices.{name}", declared.communities)
     recipe = token_recipe(build)
     found = pl.concat(
         build.frame("slices", slice=name, kind=members.kind, members=members.condition, recipe=recipe)

@@ -165,7 +165,7 @@ def _without_gone(table: Table) -> str:
                 drops.append(within("FROM gone_communities", name))
             case Holds.SERIES:
                 as_series = "SELECT unnest([community, community || ' (community)']) FROM gone_communities"
-                drops.append(within(as_series, name))
+                drops.append(within(f"SELECT lower(name) FROM ({as_series}) AS _(name)", f"lower({name})"))
             case Holds.MOVER:
                 named = f"EXISTS (FROM gone_communities WHERE contains({name}, community))"
                 changes[name] = f"CASE WHEN {named} THEN 'a forgotten community' ELSE {name} END"

@@ -100,7 +100,7 @@ def test_the_filter_on_communities_is_counted_and_keeps_nothing(tmp_path):
     left_out = "SELECT stands_for, author, community, fields FROM imported_rows WHERE reason IS NOT NULL"
     assert rows(results, left_out) == [(7, None, None, [])]
     write_settings(tmp_path, sources={"r": {"paths": ["dump"], "communities": "harbor"}})
-    with pytest.raises(UserError, match="filter left out 9 rows"):
+    with pytest.raises(UserError, match=r"no post is of 'harbor'\. Did you mean 'Harbour'"):
         make(tmp_path, "import_ledger", accept_loss=True)
 
 

@@ -254,7 +254,7 @@ class Slice(Period):
     sources: Names = []
     """Only these sources."""
     communities: Names = []
-    """Only these communities."""
+    """Only these communities, in any letter case."""
     query: str | None = None
     """A query in place of the study's. `""` takes every post."""
 

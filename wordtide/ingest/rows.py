@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from wordtide.core.settings import Columns
+from wordtide.ingest.community_names import by_key, community_key
 from wordtide.ingest.formats.base import NOT_A_POST, printable
 from wordtide.ingest.garbled import looks_garbled
 from wordtide.ingest.times import INSTANT
@@ -62,14 +63,10 @@ def _author() -> pl.Expr:
     return pl.when(~author.str.contains(_PLACEHOLDER)).then(author)
 
 
-def _community_key(name: pl.Expr) -> pl.Expr:
-    return _one_spelling(name).str.to_lowercase().str.replace(r"^/?r/", "")
-
-
 def judged(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequence[str]) -> pl.DataFrame:
     """Rows in ROW_SCHEMA. `communities`, if any, are the only ones wanted."""
-    wanted = pl.select(_community_key(pl.lit(pl.Series(communities, dtype=pl.String)))).to_series().to_list()
-    unwanted = ~_community_key(pl.col("community")).is_in(wanted).fill_null(False) & bool(wanted)
+    wanted = list(by_key(communities))
+    unwanted = ~community_key(pl.col("community")).is_in(wanted).fill_null(False) & bool(wanted)
     fault = pl.col("fault")
     cells = cells.with_columns(
         pl.col("text").list.eval(or_null(pl.element(), MISSING)).list.drop_nulls(),

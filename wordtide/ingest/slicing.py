@@ -11,6 +11,7 @@ from wordtide.core.seeds import SEED_SLICE, spellings_of
 from wordtide.core.settings import Slice
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
+from wordtide.ingest.community_names import by_key, in_communities
 from wordtide.ingest.query import query_to_sql
 from wordtide.ingest.vocabulary import Vocabulary
 
@@ -91,7 +92,7 @@ def _declared_conditions(study: Study) -> dict[str, str]:
             f"day >= {literal(declared.first_day)}": declared.first_day,
             f"day <= {literal(declared.last_day)}": declared.last_day,
             f"source IN {literal(declared.sources)}": declared.sources,
-            f"community IN {literal(declared.communities)}": declared.communities,
+            in_communities(declared.communities): declared.communities,
             query_condition(study, declared.query, f"query of slices.{name}"): True,
         }
         return " AND ".join(test for test, given in tests.items() if given)
@@ -139,12 +140,13 @@ def members_by_slice(study: Study, connection: duckdb.DuckDBPyConnection) -> dic
 def series_communities(study: Study) -> dict[str, str]:
     """The communities whose leads are tested, by their names as series."""
     taken = {*study.settings.sources, *study.settings.series}
-    return {it + " (community)" * (it in taken): it for it in sorted(study.settings.leads.communities)}
+    names = sorted(spellings[0] for spellings in by_key(study.settings.leads.communities).values())
+    return {name + " (community)" * (name in taken): name for name in names}
 
 
 def series_condition(study: Study, name: str, days: list[date], one_in: int) -> str:
     """A source's or a community's counted posts on some days. Copies of a text stay together when they are thinned."""
     communities = series_communities(study)
-    own = f"community = {literal(communities[name])}" if name in communities else f"source = {literal(name)}"
+    own = in_communities([communities[name]]) if name in communities else f"source = {literal(name)}"
     thinned = f" AND md5_number_lower(wording) % {one_in} = 0" * (one_in > 1)
     return f"{own} AND day IN {literal(days)} AND {query_condition(study)}{thinned}"

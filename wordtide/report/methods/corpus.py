@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wordtide.analysis.thresholds import BURST_SURPRISE, NEAR_COPY_SHARE, PASSAGE_WORDS
 from wordtide.core.section import WordList
+from wordtide.ingest.community_names import by_key
 from wordtide.report.findings.posts import LEFT_OUT
 from wordtide.report.methods import references
 from wordtide.report.methods.phrases import MOST_LISTED, declared_slices, quoted_query
@@ -121,7 +122,7 @@ def _slices(reader: Reader) -> Iterator[str]:
         given, row = reader.settings.slices[name], reader.slices[name]
         limits = [row.period]
         limits += [f"from {counted(len(set(given.sources)), 'source')}"] * bool(given.sources)
-        limits += [f"from {counted(len(set(given.communities)), 'community', 'communities')}"] * bool(
+        limits += [f"from {counted(len(by_key(given.communities)), 'community', 'communities')}"] * bool(
             given.communities
         )
         instead = " in place of the corpus's" * bool(reader.settings.query.strip())

@@ -42,6 +42,51 @@ def test_text_becomes_words(text, expected):
     assert words(text) == expected
 
 
+@pytest.mark.parametrize(
+    "contact",
+    [
+        *["u/some_name", "/u/Some-Name's", "(u/some\\_name)", "/u/\u200bsome_name", "/user/some_name"],
+        *[
+            "@zoé_smith",
+            "@zoe\u0301.smith's",
+            "@иван_петров",
+            "@محمد_علي",
+            "@爱哭的温爷爷",
+            "@김철수",
+            "＠zoé",
+        ],
+        *["@zoé@mastodon.social", "zoe@hachyderm.io", "@zoe:example.chat", "Zoe.Smith#1234"],
+        *["zoe-smith.bsky.social", "@zoe.bsky.social", "bsky.app/profile/zoe", "mastodon.social/@zoe"],
+        *["josé.garcía@correo.es", "o'brien+x@b.ie", "zoe\\_smith@b.net", "иван@почта.рф", "mailto@b.fr"],
+        *["zoe [at] host [dot] net", "zoe(at)host.fr", "zoe at host dot com", "zoe @ gmail.com"],
+        *["555-201-9988x12", "(555) 201-9988 ext. 12", "+1 555 201 9988x12", "555.201.9988ext12"],
+        *["tel5552019988", "cell-555-201-9988-pls", "1-800-273-TALK", "тел89161234567"],
+    ],
+)
+def test_a_handle_an_address_or_a_phone_number_is_no_word_nor_part_of_one(contact):
+    assert words(f"thanks {contact} friend") == ["thanks", "friend"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("menu/drinks tofu/rice", ["menu", "drinks", "tofu", "rice"]),
+        ("covid-19 2020 100k h5n1 1920x1080", ["covid-19", "100k", "h5n1", "1920x1080"]),
+        ("#vote#2020 polka dot dress", ["vote", "polka", "dot", "dress"]),
+        ("@zoeこんにちは @zoe에서", ["こんにちは", "에서"]),
+    ],
+)
+def test_words_that_only_look_like_those_stay(text, expected):
+    assert words(text) == expected
+
+
+def test_a_query_sees_every_handle_as_a_mention():
+    text = "u/some_name @zoé_smith's @zoe@host.test @佐助 @fan12345678 555-201-9988x12"
+    assert tokenizer.split_phrases((text,)) == (
+        ("@some_name", "@zoé_smith", "@zoe", "@佐助", "@fan12345678", "555-201-9988"),
+    )
+
+
 def test_stop_words_follow_the_language():
     assert words("die Katze und the dog", "de") == ["katze", "the", "dog"]
     assert words("die Katze und the dog", "en") == ["die", "katze", "und", "dog"]
@@ -99,7 +144,7 @@ def test_the_characters_that_skip_normalizing_would_not_be_changed_by_it():
     every = pl.Series([chr(code) for code in range(0x20000) if not 0xD800 <= code < 0xE000])
     usual = every.filter(~every.str.contains(tokenizer._UNUSUAL))
     assert len(usual) > 2000
-    assert not usual.str.contains(tokenizer._UNSPACED).any()
+    assert not usual.str.contains(tokenizer.UNSPACED).any()
     assert set(usual).isdisjoint(tokenizer._BEFORE_NORMALIZING)
     # Nor does any join the character before it.
     for before in "ae=<À":

@@ -9,8 +9,10 @@ from functools import lru_cache
 import polars as pl
 from icu4py.breakers import WordBreaker
 
+from wordtide.ingest import contacts
+from wordtide.ingest.contacts import UNSPACED
+
 _ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,31}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 # Left in, these would become letters ("™" is "tm" once normalized) or part a word unseen.
 _BEFORE_NORMALIZING = {"™": " ", "℠": " ", "®": " ", "©": " ", "´": "'"} | dict.fromkeys(
     "\u00ad\u200e\u200f\u2060\ufeff", ""
@@ -24,17 +26,16 @@ _AFTER_NORMALIZING = {"’": "'", "‘": "'", "ʼ": "'", "`": "'", "‐": "-", "
 _UNUSUAL = r"[^\x00-\x7f¡£§«°·»¿À-ÿ–—‘’“”•€\u200d☀-➿\ufe0f\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff]"
 
 # An address ends where unspaced text or an emoji begins.
-_ADDRESS_REST = rf"[^\s{_UNSPACED}\p{{Extended_Pictographic}}。、]*"
+_ADDRESS_REST = rf"[^\s{UNSPACED}\p{{Extended_Pictographic}}。、]*"
 _NOT_WORDS = "|".join(
     [
         r"</?(?:a|b|br|blockquote|div|em|h[1-6]|i|img|li|ol|p|span|strong|ul)(?:\s+[a-z-]+=[^<>]*)?\s*/?>",
         rf"(?:https?:/|(?-u:\b)www\.){_ADDRESS_REST}",
-        r"[a-z0-9][a-z0-9._+-]*@[a-z0-9-]+(?:\.[a-z0-9-]+)+",
-        rf"(?-u:\b)(?:[a-z0-9-]+\.)+(?:com|org|net|gov|edu|ly|co|me|be|gl|io|it|in|uk|us|de|tv)/{_ADDRESS_REST}",
+        contacts.EMAIL,
+        rf"(?-u:\b)(?:[a-z0-9-]+\.)+(?:com|org|net|gov|edu|ly|co|me|be|gl|io|it|in|uk|us|de|tv|ee|gg|app)/{_ADDRESS_REST}",
         r"(?-u:\b)(?:[a-z0-9-]+\.)+(?:com|org|gov|edu|co\.uk)(?-u:\b)",
         r"(?-u:\b)(?:https?:?|htt?p?\.\.\.)(?:\s|\.|$)",
-        r"(?-u:\b)[rm]t:? +@[a-z0-9_]+",
-        r"(@[a-z0-9_]+)'s(?-u:\b)",
+        rf"(?-u:\b)[rm]t:? +{contacts.MENTION}",
     ]
 )
 _CUT_SHORT_REPOST = r"(?s)^(rt @.*\s)\S*\.\.\.\s*$"
@@ -44,7 +45,7 @@ _PART = rf"(?:\p{{N}}+(?:[.,]\p{{N}}+)+|{_LETTER}|\p{{N}})(?:{_LETTER}|[\p{{M}}\
 _PICTURE = r"\p{Extended_Pictographic}[\p{Emoji_Modifier}\ufe0f\U000e0020-\U000e007f]*"
 _TOKEN = "|".join(
     [
-        r"@[a-z0-9_]+(?:[.-][a-z0-9_]+)*",
+        contacts.MENTION,
         r"\p{Regional_Indicator}{2}",
         r"[0-9#*]\ufe0f?\u20e3",
         rf"{_PICTURE}(?:\u200d{_PICTURE})*",
@@ -60,8 +61,8 @@ def tokenize(texts: pl.Series) -> pl.Series:
     cleaned, unusual = _normalize(texts)
     if cleaned.str.starts_with("rt @").any():
         cleaned = cleaned.str.replace(_CUT_SHORT_REPOST, "${1}")
-    # A mention keeps its name for queries, without the "'s" that would be left as a word.
-    cleaned = cleaned.str.replace_all(_NOT_WORDS, "${1} ")
+    cleaned = contacts.with_usual_spellings(cleaned).str.replace_all(_NOT_WORDS, " ")
+    cleaned = contacts.with_bare_phone_numbers(cleaned)
     return _within(cleaned, unusual, _segment).str.extract_all(_TOKEN)
 
 
@@ -106,18 +107,19 @@ def _unescape(texts: pl.Series) -> pl.Series:
 
 def _segment(texts: pl.Series) -> pl.Series:
     """Put spaces between the words of scripts that are written without."""
-    rows = texts.str.contains(_UNSPACED).arg_true()
+    rows = texts.str.contains(UNSPACED).arg_true()
     if rows.is_empty():
         return texts
     # The runs and what stands between them alternate, so that "covid-19" is never given to ICU.
     runs = (
         texts.gather(rows)
         .str.replace_all("\x00", " ")
-        .str.replace_all(rf"{_UNSPACED}(?:{_UNSPACED}|ー)*", "\x00${0}\x00")
+        .str.replace_all(rf"{contacts.RUN_ON_MENTION}|{UNSPACED}(?:{UNSPACED}|ー)*", "\x00${0}\x00")
     )
     spaced = [
         " ".join(
-            " ".join(WordBreaker(part, "und")) if index % 2 else part for index, part in enumerate(parts)
+            " ".join(WordBreaker(part, "und")) if index % 2 and part[0] != "@" else part
+            for index, part in enumerate(parts)
         )
         for parts in runs.str.split("\x00").to_list()
     ]

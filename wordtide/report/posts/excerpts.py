@@ -12,7 +12,7 @@ from wordtide.report.wording import shortened, visible
 
 Span = tuple[int, int]
 LENGTH = 420
-_UNCOUNTED = re.compile(r"https?://\S+|\bwww\.\S+|@\w+")
+_UNCOUNTED = re.compile(r"https?://\S+|\bwww\.\S+|(?:@|\bu/)\w+")
 # Each keeps its length, so that a place in the plain text is the same place in the post.
 _PLAIN = str.maketrans("İ’‘ʼ`´‐", "i'''''-")
 _GOES_ON = re.compile(r"['&\-_]?[^\W_]")

@@ -1,0 +1,59 @@
+"""Handles, e-mail addresses and phone numbers, none of which is a word or part of one. Text is in lower case here."""
+
+import polars as pl
+
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# In these scripts a particle or the next word follows a Latin name with no space, and is no part of it.
+_RUNS_ON = rf"[{UNSPACED}\p{{Hangul}}ー]"
+_IN_NAME = rf"[\p{{L}}\p{{M}}\p{{N}}_--[{_RUNS_ON}\p{{Extended_Pictographic}}\ufe0f\u20e3]]"
+_SERVER = rf"[{_IN_NAME}-]+(?:\.[{_IN_NAME}-]+)+"
+
+RUN_ON_MENTION = rf"@{_RUNS_ON}[{_RUNS_ON}{_IN_NAME}-]*"
+MENTION = rf"(?:{RUN_ON_MENTION}|@{_IN_NAME}+(?:[.-]{_IN_NAME}+)*)"
+EMAIL = rf"{_IN_NAME}[{_IN_NAME}.+%'-]*@{_SERVER}"
+
+_AT, _DOT = r" ?[\[({<]at[\])}>] ?", r" ?[\[({<]dot[\])}>] ?"
+_MAIL_HOST = r"(?:gmail|hotmail|icloud|outlook|protonmail|yahoo)\.[a-z]"
+_USUAL_SPELLINGS = {
+    r"\\+_": "_",  # Markdown's escape.
+    r"(^|[^\p{Latin}\p{N}_])(?:u|/user)/\u200b?([a-z0-9_-]{3})": "${1}@${2}",
+    rf"(^|[^{_IN_NAME}#@.])({_IN_NAME}[{_IN_NAME}.]+)#[0-9]{{4,5}}(?-u:\b)": "${1}@${2}",
+    r"@?((?:[a-z0-9_-]+\.)+(?:bsky\.[a-z]+|brid\.gy|social)(?-u:\b))": "@${1}",
+    rf"(?: at | ?@ ?|{_AT})([a-z0-9-]+)(?: dot |{_DOT})(com|org|net|edu|gov|[a-z]{{2}})(?-u:\b)": "@${1}.${2}",
+    _DOT: ".",
+    rf"{_AT}({_SERVER})": "@${1}",
+    rf"(?: at | ?@ ?)({_MAIL_HOST})": "@${1}",
+    # Without the server of Mastodon or Matrix, or a possessive that would be left as a word.
+    rf"({MENTION})(?:[@:]{_SERVER}|'s(?-u:\b))+": "${1}",
+}
+# Finds the few texts in which one of those can stand.
+_UNUSUAL_SPELLING = "|".join(
+    [
+        r"\\_|u/|/user/|#[0-9]{4}|\.(?:bsky|brid|social)| dot |(?:at|dot)[\])}>]",
+        _MAIL_HOST,
+        r"@[^ ]+(?:'s|[@:][^ ])",
+    ]
+)
+
+_DIGITS = r"\d(?:[-.]?\d){6,}"
+_SPACED_DIGITS = r"\d(?:[-. ()]{0,2}\d){6,}"
+_EXTENSION = r"[-,]? ?(?:x|ext\.?) ?\d+"
+_JOINED = rf"[{_IN_NAME}&'-]"
+# A mention is matched first, so that it keeps its digits.
+_PHONE = rf"({MENTION})|{_JOINED}*?({_DIGITS}){_JOINED}*"
+
+
+def with_usual_spellings(texts: pl.Series) -> pl.Series:
+    """`u/name`, `name#1234` and `name.bsky.social` as mentions, and `name [at] host` as an address."""
+    rows = texts.str.contains(_UNUSUAL_SPELLING).arg_true()
+    some = texts.gather(rows)
+    for written, usual in _USUAL_SPELLINGS.items():
+        some = some.str.replace_all(written, usual)
+    return texts.clone().scatter(rows, some) if len(rows) else texts
+
+
+def with_bare_phone_numbers(texts: pl.Series) -> pl.Series:
+    """Seven digits in a row lose their extension and any letters that cling to them, and so count as a number."""
+    rows = texts.str.contains(_SPACED_DIGITS).arg_true()
+    some = texts.gather(rows).str.replace_all(rf"({_SPACED_DIGITS}){_EXTENSION}", "${1}")
+    return texts.clone().scatter(rows, some.str.replace_all(_PHONE, "${1}${2}")) if len(rows) else texts

@@ -101,7 +101,8 @@ def _refuse_loss(build: Build, before: list[InputFile], survey: Survey) -> None:
 @step(
     "import_rejects",
     "garbled_files",
-    models=["import_ledger", "import_rejects", "garbled_files", "id_clashes"],
+    "file_encodings",
+    models=["import_ledger", "import_rejects", "garbled_files", "file_encodings", "id_clashes"],
 )
 def import_ledger(build: Build) -> None:
     ledger = build.frame("import_ledger")
@@ -136,6 +137,7 @@ def import_ledger(build: Build) -> None:
     build.write("import_ledger", ledger)
     build.write("import_rejects", build.model("import_rejects"))
     build.write("garbled_files", build.model("garbled_files"))
+    build.write("file_encodings", build.model("file_encodings"))
 
 
 @step(

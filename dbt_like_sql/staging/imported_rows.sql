@@ -49,6 +49,6 @@ SELECT
     source, file, version, record, line, reason, detail, stands_for, is_garbled,
     coalesce(read_rows.post_id, made_ids.post_id) AS post_id,
     digest, posted_at, author, community, fields, language, url, is_repost,
-    event, publisher, domain, category, concepts
+    event, publisher, domain, category, concepts, encoding, accented
 FROM read_rows
 LEFT JOIN made_ids USING (record)

@@ -148,3 +148,8 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
 def test_an_unknown_format_is_refused(tmp_path):
     with pytest.raises(UserError, match="Did you mean 'jsonl'"):
         read(tmp_path, CLEAN, format="jsonll")
+
+
+def test_a_post_above_the_header_is_kept(tmp_path):
+    rows = read(tmp_path, "Exported,2020-05-01,,\n" + FIRST + HEADER + SECOND)
+    assert rows.select("line", "reason", "id").rows() == [(2, None, "1"), (4, None, "2")]

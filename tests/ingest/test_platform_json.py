@@ -131,3 +131,41 @@ def test_reddits_feed_loses_its_footer(tmp_path, body):
         f'<content type="html"><![CDATA[{body} {footer}]]></content></entry></feed>'
     )
     assert read(tmp_path, feed)["fields"].to_list() == [["Boats", "Any advice?"] if body else ["Boats"]]
+
+
+def test_the_fields_of_x_under_their_new_names(tmp_path):
+    post = {"created_at": "2021-03-01T12:00:00.000Z"}
+    repost = post | {
+        "text": "RT @bob: the harbour bri…",
+        "referenced_posts": [{"type": "retweeted", "id": "9"}],
+    }
+    long = post | {"id": "2", "text": "a long no…", "note_post": {"text": "a long note, whole"}}
+    original = {"id": "9", "text": "the harbour…", "note_post": {"text": WHOLE}}
+    page = {"data": [repost | {"id": "1"}, long], "includes": {"posts": [original]}}
+    assert read(tmp_path, json.dumps(page)).select("id", "is_repost", "fields").rows() == [
+        ("1", True, [WHOLE]),
+        ("2", False, ["a long note, whole"]),
+    ]
+    assert read(tmp_path, json.dumps(long))["fields"].to_list() == [["a long note, whole"]]
+    table = "id,created_at,text,note_post.text\n2,2021-03-01,a long no…,a long note\n"
+    assert read(tmp_path, table)["fields"].to_list() == [["a long note"]]
+
+
+def test_telegrams_rich_messages(tmp_path):
+    def plain(text):
+        return {"type": "plain", "text": text}
+
+    sentence = [plain("the harbour b"), {"type": "bold", "text": plain("ridge")}, plain(" is shut")]
+    blocks = [
+        {"type": "heading", "level": 1, "text": plain("Notice")},
+        {"type": "paragraph", "text": {"type": "concat", "text": sentence}},
+        {"type": "list", "items": [{"text": plain("one")}, {"blocks": [{"text": plain("two")}]}]},
+        {"type": "table", "title": {"type": "empty"}, "rows": [{"cells": [{"text": plain("cell")}]}]},
+        {"type": "photo", "photo": "a.jpg", "caption": {"text": plain("a view"), "credit": plain("Ann")}},
+        {"type": "button_row", "buttons": [{"text": plain("Subscribe")}]},
+    ]
+    message = {"id": 1, "type": "message", "date_unixtime": "1614600000", "rich_message": {"blocks": blocks}}
+    chat = {"name": "Port", "type": "public_channel", "id": 5, "messages": [message]}
+    assert read(tmp_path, json.dumps(chat))["fields"].to_list() == [
+        [f"Notice\n{WHOLE}\none\ntwo\ncell\na view"]
+    ]

@@ -1,9 +1,11 @@
 import os
 import subprocess
 import sys
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 import pytest
+from ingest.platform_samples import workbook
 from ingest.reading import layout, read, utc, write
 
 from wordtide.core.errors import UserError
@@ -202,3 +204,121 @@ def test_the_machines_zone_and_locale_change_nothing(tmp_path):
         [sys.executable, "-c", script, path], cwd=here, env=os.environ | machine
     )
     assert printed.strip() == b"2021-03-01 23:30:00"
+
+
+APRIL = [f"{day:02}/04/2020" for day in range(1, 12)]
+
+
+@pytest.mark.parametrize("slips", [["04/13/2020"], ["04/13/2020", "04/14/2020", "04/15/2020"]])
+def test_slips_against_a_stated_order_are_bad_rows(tmp_path, slips):
+    days = [f"2020-04-{day:02} 00:00:00" for day in range(1, 12)]
+    assert times(tmp_path, APRIL + slips, date_order="dmy") == days + [None] * len(slips)
+
+
+def test_a_file_in_the_other_order_overrules_the_stated_one(tmp_path):
+    written = [f"04/{day:02}/2020" for day in range(1, 17)]
+    assert times(tmp_path, written, date_order="dmy") == [
+        f"2020-04-{day:02} 00:00:00" for day in range(1, 17)
+    ]
+    with pytest.raises(UserError, match='04/13/2020 does not fit date_order = "dmy"'):
+        times(tmp_path, written[:13], date_order="dmy")
+
+
+def test_one_slip_does_not_settle_the_order(tmp_path):
+    with pytest.raises(UserError, match=r'only 04/13/2020 would put the month first.*date_order = "dmy"'):
+        times(tmp_path, [*APRIL, "04/13/2020"])
+    assert times(tmp_path, [*APRIL, "13/04/2020"])[0] == "2020-04-01 00:00:00"
+
+
+@pytest.mark.parametrize("mark", "/.-")
+def test_a_short_year_may_come_first(tmp_path, mark):
+    written = [day.replace("/", mark) for day in ("21/03/15", "21/04/02")]
+    with pytest.raises(UserError, match=r'"dmy" \(day first\) or "ymd" \(year first\)'):
+        times(tmp_path, written)
+    assert times(tmp_path, written, date_order="ymd") == ["2021-03-15 00:00:00", "2021-04-02 00:00:00"]
+
+
+def test_a_year_to_come_rules_an_order_out(tmp_path):
+    assert times(tmp_path, ["21/03/15", "21/03/68"], date_order="dmy") == ["2015-03-21 00:00:00", None]
+    assert times(tmp_path, ["21/03/15", "21/04/99"]) == ["2015-03-21 00:00:00", "1999-04-21 00:00:00"]
+
+
+def test_a_zone_column_serves_every_time_that_names_no_zone(tmp_path):
+    expected = {
+        "2020-03-02 22:00:00,Asia/Tokyo": "2020-03-02 13:00:00",
+        "2020-03-02 22:00:00,PST": "2020-03-03 06:00:00",
+        "Mar 2 2020 10:00 PM,+05:30": "2020-03-02 16:30:00",
+        "43892.5,Tokyo Standard Time": "2020-03-02 03:00:00",
+        "2020-03-02 22:00:00,": "2020-03-02 21:00:00",
+        "2020-03-02T22:00:00Z,PST": "2020-03-02 22:00:00",
+        "1583186400,CST": "2020-03-02 22:00:00",
+        "2020-03-02,Asia/Tokyo": "2020-03-02 00:00:00",
+        "2020-03-02 22:00:00,Atlantis": None,
+    }
+    content = "timestamp,Time Zone,text\n" + "".join(f"{cells},a\n" for cells in expected)
+    assert utc(read(tmp_path, content, timezone="Europe/Paris")) == list(expected.values())
+    apart = "date,time,timezone,text\n2020-03-02,22:00:00,Asia/Tokyo,a\n"
+    assert utc(read(tmp_path, apart)) == ["2020-03-02 13:00:00"]
+
+
+def test_a_profiles_zone_does_not_move_a_time_in_utc(tmp_path):
+    content = "created_utc,timezone,text\n2020-03-02 22:00:00,Asia/Tokyo,a\n"
+    assert utc(read(tmp_path, content)) == ["2020-03-02 22:00:00"]
+
+
+def sheet_of(*cells):
+    return workbook({"Posts": [["date", "text"], *([cell, "a"] for cell in cells)]})
+
+
+def test_a_half_converted_workbook_is_refused_until_its_order_is_stated(tmp_path):
+    content = sheet_of(date(2020, 3, 4), datetime(2020, 12, 4, 9, 30, tzinfo=UTC), "25/04/2020")
+    with pytest.raises(UserError, match=r'2020-03-04 beside texts such as 25/04/2020.*date_order = "dmy"'):
+        read(tmp_path, content)
+    assert utc(read(tmp_path, content, date_order="dmy")) == [
+        "2020-04-03 00:00:00",
+        "2020-04-12 09:30:00",
+        "2020-04-25 00:00:00",
+    ]
+
+
+def test_dates_are_not_swapped_on_a_doubt(tmp_path):
+    sound = sheet_of(date(2020, 3, 4), date(2020, 3, 20), "25/04/2020")
+    assert utc(read(tmp_path, sound, date_order="dmy"))[0] == "2020-03-04 00:00:00"
+    with pytest.raises(UserError, match=r"write all its dates in one way\.$"):
+        read(tmp_path, sheet_of(date(2020, 4, 9), "25/04/2020"), date_order="dmy")
+
+
+@pytest.mark.parametrize("converted", ["2020-03-04 00:00:00", "43894.5"])
+def test_a_table_that_was_saved_from_such_a_workbook_is_refused(tmp_path, converted):
+    with pytest.raises(UserError, match="swaps their day and month"):
+        times(tmp_path, [converted, "25/04/2020"])
+
+
+def test_months_are_read_in_other_languages(tmp_path):
+    expected = {
+        "4. Maj 2016": "2016-05-04 00:00:00",
+        "7. Oktober 2016": "2016-10-07 00:00:00",
+        "3 février 2020": "2020-02-03 00:00:00",
+        "1er aout 2020 à 14h30": "2020-08-01 14:30:00",
+        "Freitag, 7. Okt. 2016 um 14:30 Uhr": "2016-10-07 14:30:00",
+        "4. maj 2016 kl. 14.30": "2016-05-04 14:30:00",
+        "07-Mrz-16": "2016-03-07 00:00:00",
+        "3. Jänner 2020": "2020-01-03 00:00:00",
+        "mar., 7 de abril de 2020": "2020-04-07 00:00:00",
+        "diciembre 3, 2020": "2020-12-03 00:00:00",
+        "3 февраля 2020 г., 09:05": "2020-02-03 09:05:00",
+        "3 Nisan 2020 Cuma": "2020-04-03 00:00:00",
+        "2020. február 3.": "2020-02-03 00:00:00",
+        "3 كانون الثاني 2020": "2020-01-03 00:00:00",
+        "2020년 2월 3일": "2020-02-03 00:00:00",
+        "mar. 3 unknown 2020": None,
+        "30 février 2020": None,
+    }
+    assert dict(zip(expected, times(tmp_path, expected), strict=True)) == expected
+
+
+def test_a_month_that_languages_disagree_on(tmp_path):
+    with pytest.raises(UserError, match=r'3 Listopada 2020 depends on the language.*"hr" \(month 10\)'):
+        times(tmp_path, ["3 listopada 2020"])
+    assert times(tmp_path, ["3 listopada 2020"], language="hr") == ["2020-10-03 00:00:00"]
+    assert times(tmp_path, ["3 listopada 2020", "1 grudnia 2020"])[0] == "2020-11-03 00:00:00"

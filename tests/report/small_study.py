@@ -51,6 +51,7 @@ def small_tables(river: str = "river", source: str = "forum") -> Tables:
     return {
         "import_ledger": [(source, f"{source}.csv", 1436, 1430, 4, 0, 0, 2, 0, 0, 0, 0)],
         "garbled_files": [],
+        "file_encodings": [(source, f"{source}.csv", 1, 1, "utf-8", None)],
         "import_rejects": [(source, f"{source}.csv", 1, row, row + 1, "bad_time", river) for row in (7, 8)],
         "daily_counts": [(source, march(day), count, count + 100) for day, count in posts.items()],
         "timeline": [(march(day), count, 10.0, bursts.get(day)) for day, count in posts.items()],

@@ -8,6 +8,15 @@ class UserError(Exception):
     """A mistake that the user can fix. Its message names the cause and the fix, and commands exit 2."""
 
 
+class NeedsSetting(UserError):
+    """A file that cannot be read until its source has a setting."""
+
+    def __init__(self, message: str, **guess: object) -> None:
+        super().__init__(message)
+        self.guess = guess
+        """Settings under which it can be read, though perhaps wrongly. They serve only to compare files."""
+
+
 class LossError(UserError):
     """A run would drop posts that exist nowhere else, so it needs the user's word."""
 

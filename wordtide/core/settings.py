@@ -115,10 +115,12 @@ class Source(Section):
     """The files' format. Left out, it is recognized from their content."""
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     """The files' encoding. Left out, it is detected."""
+    header: list[str] = []
+    """The columns' names in their order, for tables that have no header. `""` passes over a column."""
     timezone: Timezone | None = None
     """The zone of times that name none, which also settles `BST`, `IST` and `CST`. Left out, the study's."""
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
-    """How to read `03/04/2020` in a file where no date settles it."""
+    """How to read `03/04/2020`, unless a file's own dates clearly have another order."""
     language: Language | None = None
     """The language of posts that name none, such as `de`. Left out, it is identified from a sample."""
     communities: Names = []

@@ -2,15 +2,27 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from wordtide.core.errors import did_you_mean
+from wordtide.core.errors import NeedsSetting, did_you_mean
 from wordtide.core.settings import Columns
+from wordtide.ingest.contents import (
+    CLOCK,
+    likeliest_text,
+    likeliest_time,
+    longer_prose,
+    looks_like_time,
+    mostly,
+    names_by_place,
+)
 from wordtide.ingest.formats.base import Export, Roles, Table
+from wordtide.ingest.formats.delimited import Delimited
 from wordtide.ingest.spellings import (
     CLOCK_NAMES,
     COMMENT_BODIES,
+    LESSER_BODIES,
     REPOST_NAMES,
+    TITLES,
     USUAL_NAMES,
     ZONE_NAMES,
     all_named,
@@ -21,20 +33,24 @@ from wordtide.ingest.spellings import (
 from wordtide.ingest.streams import NoTable
 from wordtide.ingest.zones import is_zone
 
-_CLOCK = r"(?i)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?\s*[a-z]{0,5}([+-][\d:]+)?"
 # A date that went through a spreadsheet or pandas comes back with a midnight.
 MIDNIGHT = r"[ T]0?0:00(:00(\.0+)?)?$"
 _FOUR_DIGITS = re.compile(r"(\d\D*){4}")
 _MOST_LISTED = 60
 
 
-class MissingColumn(NoTable):
+class MissingColumn(NoTable, NeedsSetting):
     """A column that is needed, or that study.toml names, is not in the file."""
+
+
+class NoHeader(MissingColumn):
+    """A table whose first row is a post. Its guess is the source's `header`."""
 
 
 def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("time", "text")) -> Roles:
     """Each role's columns: as mapped, else as the file's platform has them, else by name."""
     columns = list(table.sample)
+    _refuse_if_headless(table)
     mapped = {
         role: tuple(_mapped_column(table, role, name) for name in _listed(given) if name)
         for role, given in table.file.source.columns
@@ -48,13 +64,19 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
     roles |= _comment_roles(free, table.sample)
     settled = table.roles | (export.roles(table.sample) if export else {}) | mapped
     roles |= settled | ({"comment": ()} if "text" in settled else {})
+    if "text" not in settled:
+        roles["text"] = _with_long_column(roles, table.sample)
     if missing := [role for role in needed if not roles[role]]:
         others = {name: it for name, it in table.sample.items() if name not in roles["time"] + roles["text"]}
-        line = ", ".join(f"{role} = {_toml(_likeliest(role, others))}" for role in missing)
+        time = likeliest_time(others) if "time" in missing else None
+        likeliest = {"time": time, "text": likeliest_text({it: others[it] for it in others if it != time})}
+        guess = {role: likeliest[role] or "..." for role in missing}
+        line = ", ".join(f"{role} = {_toml(name)}" for role, name in guess.items())
         raise MissingColumn(
             f"{table.file.path} has no column that is named like a post's {' or '.join(missing)}. "
             f"{_listing(columns)} Name the right one under its source in study.toml, such as: "
-            f"columns = {{ {line} }}"
+            f"columns = {{ {line} }}",
+            columns=Columns.model_validate(guess),
         )
     if table.file.source.communities and not roles["community"]:
         raise MissingColumn(
@@ -62,6 +84,33 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
             f'{_listing(columns)} Name it under its source: columns = {{ community = "..." }}'
         )
     return {role: tuple(dict.fromkeys(roles[role])) for role in (*Columns.model_fields, *roles)}
+
+
+def _refuse_if_headless(table: Table) -> None:
+    """Its first post would be taken for the columns' names, also where `columns` names that post's cells."""
+    named = {plain(name) for name in table.file.source.columns.time or ()}
+    times = [name for name in table.sample if plain(name) in named] or all_named(
+        table.sample, USUAL_NAMES["time"]
+    )
+    if not isinstance(table, Delimited) or any(not looks_like_time(name) for name in times):
+        return
+    if header := names_by_place(table.sample):
+        raise NoHeader(
+            f"{table.file.path} has no header: its first row is a post. Name its columns in their order under "
+            f"its source in study.toml, such as: header = {_toml(header)}",
+            header=header,
+        )
+
+
+def _with_long_column(roles: Roles, sample: dict[str, list[str]]) -> tuple[str, ...]:
+    """The text columns. Where their names give only a title or a summary, much longer prose is the body."""
+    text = roles["text"]
+    if not text or set(text) - set(all_named(text, f"{TITLES} {LESSER_BODIES}")):
+        return text
+    taken = {name for names in roles.values() for name in names}
+    free = {name: values for name, values in sample.items() if name not in taken}
+    body = longer_prose(free, than=[sample[name] for name in text])
+    return (*all_named(text, TITLES), body) if body else text
 
 
 def _comment_roles(columns: Sequence[str], sample: dict[str, list[str]]) -> Roles:
@@ -98,36 +147,31 @@ def _mapped_column(table: Table, role: str, name: str) -> str:
 
 def _time_columns(columns: Sequence[str], sample: dict[str, list[str]]) -> tuple[str, ...]:
     """One column, or a date with the time of day and the zone that stand in columns of their own."""
-
-    def mostly(name: str, fits: Callable[[str], object]) -> bool:
-        return sum(bool(fits(value)) for value in sample[name]) > len(sample[name]) / 2
-
     named = all_named(columns, f"{USUAL_NAMES['time']} {CLOCK_NAMES}")
-    clocks = [name for name in named if mostly(name, re.compile(_CLOCK).fullmatch)]
+    clocks = [name for name in named if mostly(sample[name], CLOCK.fullmatch)]
     dates = [name for name in all_named(columns, USUAL_NAMES["time"]) if name not in clocks]
     # A `day` may be a weekday, and a `published` may be true or false.
     dates.sort(key=lambda name: bool(sample[name]) and not any(map(_FOUR_DIGITS.search, sample[name])))
-    if not dates or not clocks or mostly(dates[0], _has_clock):
-        return tuple(dates[:1])
-    zones = [name for name in first_named(columns, ZONE_NAMES) if mostly(name, is_zone)]
-    return (dates[0], clocks[0], *zones)
+    if not dates:
+        return ()
+    zones = [name for name in all_named(columns, ZONE_NAMES) if is_zone_column(name, sample[name])][:1]
+    if mostly(sample[dates[0]], _has_clock):
+        return (dates[0], *zones)
+    return (dates[0], clocks[0], *zones) if clocks else (dates[0],)
+
+
+def is_zone_column(name: str, values: list[str]) -> bool:
+    if not values:
+        return bool(first_named([name], ZONE_NAMES))
+    return mostly(values, is_zone)
 
 
 def _has_clock(value: str) -> bool:
     return bool(re.search(r"\d:\d\d|\d{9}|^\d{5}[.,]\d*[1-9]", re.sub(MIDNIGHT, "", value)))
 
 
-def _likeliest(role: str, sample: dict[str, list[str]]) -> str:
-    """The column to show in an example: the one with the most dates, or the most words."""
-    sign = re.compile(
-        r"\d[-/.]\d\d?[-/.]\d|\d:\d\d|^1\d{9}(\d{3})?$" if role == "time" else r"[^\W\d] [^\W\d]"
-    )
-    counts = {name: sum(len(sign.findall(value)) for value in values) for name, values in sample.items()}
-    return max(counts, key=lambda name: counts[name]) if any(counts.values()) else "..."
-
-
-def _toml(name: str) -> str:
-    return json.dumps(name, ensure_ascii=False)
+def _toml(value: str | list[str]) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _listing(columns: Sequence[str]) -> str:

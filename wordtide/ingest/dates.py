@@ -1,11 +1,8 @@
 """Reads the calendar day of a time. A file has few distinct days, so this is plain Python."""
 
 import re
-from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import lru_cache
-
-from wordtide.ingest.zones import UnclearTime
 
 # Written out because strptime's names follow the machine's locale.
 _MONTH_NAMES = "JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER"
@@ -14,9 +11,12 @@ _MONTHS = {
     for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3], name[:4])
 }
-_FILLER = re.compile(r"\b(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|AT|OF|THE)\b|(?<=\d)(?:ST|ND|RD|TH)\b")
+_FILLER = re.compile(
+    r"\b(?:(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|AT|OF|THE)\b|(?<=\d)(?:ST|ND|RD|TH)\b"
+    # Around the numbers of other languages' dates: "year", "month", "day" and the weekday.
+    r"|\b(?:Г|NĂM|THÁNG|THG|NGÀY)\b|星期.|.曜日|.요일|[\u200e\u200f]"
+)
 _NEEDS_ORDER = re.compile(r"(\d\d?) (\d\d?) (\d{4}|\d\d?)")
-_ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
 
@@ -40,34 +40,9 @@ def read_day(written: str, order: str | None) -> date | None:
     return SPREADSHEET_DAY_ZERO + timedelta(int(written)) if re.fullmatch(r"\d{5}", written) else None
 
 
-def settle_order(days: Iterable[str], setting: str | None) -> str:
-    """The one order in which all of a file's dates exist, else the source's `date_order`."""
-    written = sorted(filter(needs_order, set(days)))
-    # Year first is rare enough that only dashes, as in 21-03-05, make it worth asking about.
-    year_first = setting == "ymd" or any(re.fullmatch(r"\d\d-\d\d-\d\d", day) for day in written)
-    orders = ["dmy", "mdy", "ymd"] if year_first else ["dmy", "mdy"]
-    readings = {day: {order: read_day(day, order) for order in orders} for day in written}
-    readings = {day: read for day, read in readings.items() if any(read.values())}
-    possible = [order for order in orders if all(read[order] for read in readings.values())]
-    if setting and (setting in possible or not possible):
-        return setting
-    choices = " or ".join(f'"{order}" ({_ORDER_NAMES[order]})' for order in possible or orders)
-    fix = f"under its source in study.toml: date_order = {choices}."
-    if not possible:
-        misfits = {next(day for day, read in readings.items() if not read[order]) for order in orders}
-        raise UnclearTime(
-            f"its dates mix the order of day and month, as in {' and '.join(sorted(misfits))}. Export it "
-            f"again without opening it in a spreadsheet, or leave out the dates of one order {fix}"
-        )
-    for day, read in readings.items():
-        if len({read[order] for order in possible}) > 1:
-            raise UnclearTime(f"no date in it shows which part of {day} is the day. Say so {fix}")
-    return possible[0]
-
-
 @lru_cache(maxsize=50_000)
 def _parts(written: str) -> str:
-    return re.sub(r"[-/.,\s年月日]+", " ", _FILLER.sub(" ", written)).strip()
+    return re.sub(r"[-/.,\s年月日년월일]+", " ", _FILLER.sub(" ", written)).strip()
 
 
 def _day(year: str, month: str, day: str) -> date | None:

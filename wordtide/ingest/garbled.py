@@ -14,12 +14,20 @@ _SIGNS = "|".join(
         rf"(?:[Î-Ñ×-Ù]{_LATER}){{2}}|(?:[à-í]{_LATER}{{2}}){{2}}",
         # The same through Mac Roman, once or twice, and through Windows-1251.
         r"‚Ä|\x{f8ff}ü|[a-z]√[©®†°≠≥∫±º§∂üß£]|ä[óÊì][îñìÈÍï»_]|вЂ|рџ|(?:[РС][°-»ЂЃ‚ѓЉЊЌЋЏЎўЈЁЄЇІіґёєјЅѕї]){3}",
+        # Western accents that were read as Cyrillic: "cafй", "fьr".
+        r"[a-z][бгджзийлнфцчшщъыьэюя][a-z]|[a-z]{3}й",
     ]
 )
 
 
 def looks_garbled(texts: pl.Expr) -> pl.Expr:
-    return texts.str.contains(_SIGNS)
+    # Cyrillic, Greek, Hebrew or Arabic that was read as Western comes out as words of accents alone: "Ïðèâåò".
+    # "Żółć" is a word, so beyond Latin-1 it takes one letter more.
+    word = pl.element().str.to_lowercase()
+    western, any_latin = (word.str.extract_all(letters).list.n_unique() for letters in ("[à-ÿ]", "[à-ž]"))
+    words = pl.when(texts.str.contains("[À-ž]{4}")).then(texts).str.extract_all(r"[\p{Latin}×÷]+")
+    is_accents = words.list.eval(~word.str.contains("[a-z]") & ((western >= 4) | (any_latin >= 5)))
+    return texts.str.contains(_SIGNS) | is_accents.list.any().fill_null(False)
 
 
 def were_utf8(texts: pl.Series, encoding: str | None) -> pl.Series:

@@ -9,14 +9,16 @@ from typing import TypeVar
 import polars as pl
 
 from wordtide.core.ahead import ahead
-from wordtide.core.errors import UserError
+from wordtide.core.errors import NeedsSetting, UserError
 from wordtide.core.settings import Columns, Source
 from wordtide.ingest.archives import inner_name, parts_of
-from wordtide.ingest.columns import MIDNIGHT, MissingColumn, find_roles
+from wordtide.ingest.cell_errors import CELL_ERRORS
+from wordtide.ingest.columns import MIDNIGHT, MissingColumn, find_roles, is_zone_column
+from wordtide.ingest.encoding import ACCENTED_SAMPLES, accented_words, first_accented_words
 from wordtide.ingest.formats import open_table
 from wordtide.ingest.formats.base import Export, InputFile, Roles, Table
 from wordtide.ingest.garbled import were_utf8
-from wordtide.ingest.rows import MISSING, ROW_SCHEMA, as_read, judged, or_null
+from wordtide.ingest.rows import MISSING, MISSING_OR_LOST, ROW_SCHEMA, as_read, judged, or_null
 from wordtide.ingest.spellings import plain
 from wordtide.ingest.streams import NoTable
 from wordtide.ingest.tally import Tally
@@ -38,6 +40,8 @@ class Layout:
     columns: dict[str, tuple[str, ...]]
     """The file's columns for each role that it fills."""
     unused: tuple[str, ...]
+    accented: tuple[str, ...] = ()
+    """Some of its words with accents, which show whether the encoding is right."""
 
 
 def inspect_file(path: Path, source: Source) -> dict[str, Layout | NoTable]:
@@ -111,8 +115,13 @@ def _layout(file: InputFile) -> Layout:
     shown = {role: roles[role] for role in (*Columns.model_fields, "comment", "repost") if roles[role]}
     # A format that makes its own posts has no columns that the user would know.
     shown = {role: names for role, names in shown.items() if names != table.roles.get(role)}
+    accented = first_accented_words(file.path, table.encoding) if table.encoding else ()
     return Layout(
-        export.name if export else table.format, table.encoding, shown, () if table.roles else unused
+        export.name if export else table.format,
+        table.encoding,
+        shown,
+        () if table.roles else unused,
+        accented,
     )
 
 
@@ -127,18 +136,27 @@ def _rows(file: InputFile, study_timezone: str) -> Iterator[pl.DataFrame]:
     says_utc = any(plain(name).endswith(("utc", "gmt")) for name in roles["time"])
     exports_zone = export.timezone if export else None
     local_zone = "UTC" if says_utc else source.timezone or exports_zone or study_timezone
-    times = TimeReader(source, local_zone, study_timezone, every_time)
-    tally = Tally()
+    # Beside times that are known to be UTC, a zone is that of the author's profile.
+    takes_zones = bool(source.columns.time) or not (says_utc or exports_zone)
+    times = TimeReader(source, local_zone, study_timezone, every_time, file.is_sheet)
+    tally, samples_wanted = Tally(), ACCENTED_SAMPLES if table.encoding else 0
     for cells in ahead(_cells(table, roles)):
         try:
             tidied = export.tidy(cells, source.columns) if export else cells
-            posted_at = times.read(tidied["time"])
+            posted_at = times.read(tidied["time"], tidied["zone"] if takes_zones else None)
         except UnclearTime as error:
-            raise UserError(f"{file.path}: {error}") from None
+            raise NeedsSetting(f"{file.path}: {error}", **error.guess) from None
         rows = judged(tidied, posted_at, source.communities)
-        misread = were_utf8(rows["fields"].list.join(" "), table.encoding)
+        texts = rows["fields"].list.join(" ")
+        misread = were_utf8(texts, table.encoding)
+        accented = accented_words(texts, samples_wanted)
+        samples_wanted -= accented.count()
         tally.add(rows, misread)
-        yield rows.with_columns(pl.col("is_garbled") | misread.fill_null(False))
+        yield rows.with_columns(
+            pl.col("is_garbled") | misread.fill_null(False),
+            encoding=pl.lit(table.encoding, pl.String),
+            accented=accented,
+        )
     tally.refuse_if_bad(table, roles)
 
 
@@ -153,17 +171,20 @@ def _cells(table: Table, roles: Roles) -> Iterator[pl.DataFrame]:
 
     def cell(role: str, name: str) -> pl.Expr:
         # "NA" may be the name of a country or a region, unless another column can stand in for it.
-        as_written = role == "time" or (role in ("community", "category") and len(roles[role]) == 1)
-        return or_null(pl.col(str(columns.index(name))), [""] if as_written else MISSING)
+        keeps_na = role in ("community", "category") and len(roles[role]) == 1
+        missing = {"time": [""], "text": MISSING, "comment": MISSING}.get(
+            role, ["", *CELL_ERRORS] if keeps_na else MISSING_OR_LOST
+        )
+        return or_null(pl.col(str(columns.index(name))), missing)
 
     cells = {
         role: [cell(role, name) for name in names] or [pl.lit(None, pl.String)]
         for role, names in roles.items()
     }
     time, *clock = cells["time"]
+    has_zone = clock and is_zone_column(roles["time"][-1], table.sample[roles["time"][-1]])
+    cells["zone"] = [or_null(clock.pop(), MISSING_OR_LOST) if has_zone else pl.lit(None, pl.String)]
     if clock:
-        # A zone says nothing where the time of day is missing.
-        clock = [pl.when(clock[0].is_not_null()).then(part) for part in clock]
         time = pl.concat_str(time.str.replace(MIDNIGHT, ""), *clock, separator=" ", ignore_nulls=True)
     by_role = {
         role: (pl.concat_list if role == "text" else pl.coalesce)(found) for role, found in cells.items()

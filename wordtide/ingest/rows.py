@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from wordtide.core.settings import Columns
+from wordtide.ingest.cell_errors import CELL_ERRORS
 from wordtide.ingest.community_names import by_key, community_key
 from wordtide.ingest.formats.base import NOT_A_POST, printable
 from wordtide.ingest.garbled import looks_garbled
+from wordtide.ingest.repeated_fields import without_repeats
 from wordtide.ingest.times import INSTANT
 
 ROW_SCHEMA = pl.Schema(
@@ -22,11 +24,14 @@ ROW_SCHEMA = pl.Schema(
         "is_repost": pl.Boolean(),
         **dict.fromkeys(["event", "publisher", "domain", "category", "concepts"], pl.String()),
         "is_garbled": pl.Boolean(),
+        **dict.fromkeys(["encoding", "accented"], pl.String()),
     }
 )
 
 # How R, pandas, databases and spreadsheets write a missing value. As an id it would merge posts.
-MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null", "None", "\\N"]
+MISSING = ["", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NULL", "null", "None", "\\N"]
+# A cell that a spreadsheet destroyed is missing too. As a text, it makes a bad row.
+MISSING_OR_LOST = MISSING + CELL_ERRORS
 _NO = r"(?i)^(?:false|f|no|n|0|0\.0|falsch|faux|falso)$"
 _BY_WHOM = r" by (?:user|reddit|moderator)(?: (?:on account of|in response to) .*)?"
 _PLACEHOLDER = rf"(?i)^\[ ?(?:deleted|removed)(?:{_BY_WHOM})? ?\]$"
@@ -54,12 +59,12 @@ def _one_spelling(name: pl.Expr) -> pl.Expr:
 
 
 def _post_id() -> pl.Expr:
-    post_id = or_null(pl.col("id"), MISSING)
+    post_id = or_null(pl.col("id"), MISSING_OR_LOST)
     return pl.when(~post_id.str.contains(_RUINED_ID)).then(post_id.str.replace(r"^([0-9]+)\.0$", "${1}"))
 
 
 def _author() -> pl.Expr:
-    author = _one_spelling(or_null(pl.col("author"), MISSING))
+    author = _one_spelling(or_null(pl.col("author"), MISSING_OR_LOST))
     return pl.when(~author.str.contains(_PLACEHOLDER)).then(author)
 
 
@@ -71,10 +76,17 @@ def judged(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequence[str]
     cells = cells.with_columns(
         pl.col("text").list.eval(or_null(pl.element(), MISSING)).list.drop_nulls(),
         posted_at=posted_at,
-    ).with_columns(fields=pl.col("text").list.filter(~pl.element().str.contains(_PLACEHOLDER)))
+    )
+    is_error = pl.element().is_in(CELL_ERRORS)
+    written = cells["text"].list.filter(~(is_error | pl.element().str.contains(_PLACEHOLDER)))
+    cells = cells.with_columns(fields=without_repeats(written))
+    error = pl.when(pl.col("fields").list.len() == 0).then(pl.col("text").list.filter(is_error).list.first())
+    damage = pl.coalesce(
+        fault, pl.when(~unwanted).then("a spreadsheet's error in place of its text, " + error)
+    )
     verdicts = {
         "not_a_post": (fault.str.starts_with(NOT_A_POST), fault.str.strip_prefix(NOT_A_POST)),
-        "malformed": (fault.is_not_null(), fault),
+        "malformed": (damage.is_not_null(), damage),
         "filtered": (unwanted, pl.lit(None, pl.String)),
         "bad_time": (pl.col("posted_at").is_null(), pl.col("time").str.head(60).fill_null("an empty cell")),
         "no_text": (pl.col("text").list.len() == 0, pl.lit(None, pl.String)),
@@ -100,4 +112,5 @@ def judged(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequence[str]
         .name.keep(),
         fields=fields,
         is_garbled=looks_garbled(fields.list.join(" ")),
+        **dict.fromkeys(["encoding", "accented"], pl.lit(None, pl.String)),
     ).select(ROW_SCHEMA.names())

@@ -32,13 +32,13 @@ CLOCK_NAMES = (
     "time post_created_time created_time post_time time_posted time_utc hour uhrzeit zeit hora heure"
 )
 REPOST_NAMES = "is_repost is_retweet"
-ZONE_NAMES = "timezone tz"
+ZONE_NAMES = "timezone tz timezone_name tz_name zone zeitzone zona_horaria fuseau_horaire"
 COMMENT_BODIES = "comment_text comment_body comment_content"
-_TITLES = "title headline"
+TITLES = "title headline"
 _BODIES = """full_text text tweet_text post_text comment_text message_text article_text raw_content body
     comment_body comment_content content message tweet comment caption texto"""
 # Beside a body these are something else, such as the description in an author's profile.
-_LESSER_BODIES = "summary abstract description snippet post article"
+LESSER_BODIES = "speech transcript summary abstract description snippet post article"
 
 
 def plain(name: str) -> str:
@@ -61,8 +61,8 @@ def text_columns(columns: Collection[str]) -> tuple[str, ...]:
     bodies = first_named(columns, "selftext") + first_named(columns, _BODIES)
     # Beside any other body, a post's title is that of the post being answered.
     is_own = set(bodies) <= set(all_named(columns, "selftext post_text"))
-    titles = first_named(columns, f"{_TITLES} post_title submission_title" if is_own else _TITLES)
-    return titles + (bodies or first_named(columns, _LESSER_BODIES))
+    titles = first_named(columns, f"{TITLES} post_title submission_title" if is_own else TITLES)
+    return titles + (bodies or first_named(columns, LESSER_BODIES))
 
 
 def is_header(cells: Collection[str], mapped: Columns) -> bool:

@@ -13,11 +13,9 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import count, islice
 from pathlib import Path
 from typing import IO, Any
 
-import chardet
 import zstandard
 
 from wordtide.core.errors import UserError
@@ -26,8 +24,6 @@ from wordtide.ingest.limits import Growth
 _ZSTD_WINDOW = 2**31  # Reddit's dumps need all of it
 _PIECE = 65_536
 _BLOCK = 4096
-_BLOCKS_AT_START = 1024
-_SAMPLE_BLOCKS = 48
 
 
 class NoTable(UserError):
@@ -171,24 +167,3 @@ def wrong_encoding(path: Place, encoding: str | None, where: str = "") -> UserEr
         f"{path} holds bytes that are not {encoding} text{where}. Save it again as UTF-8, "
         'or name its encoding under its source in study.toml, such as encoding = "cp1252".'
     )
-
-
-def detect_encoding(path: Place, whole_file: bool) -> str:
-    with open_bytes(path) as stream:
-        start = stream.read(_BLOCK)
-        limit = count() if whole_file else range(_BLOCKS_AT_START)
-        blocks = (block for _, block in zip(limit, iter(lambda: stream.read(_BLOCK), b""), strict=False))
-        # ASCII says nothing about an encoding, and megabytes of it can come before the first accent.
-        sample = start + b"".join(islice((block for block in blocks if not block.isascii()), _SAMPLE_BLOCKS))
-    # UTF-7 and HZ would claim ASCII that merely has a "+" or a "~" in it.
-    found = chardet.detect(
-        sample, max_bytes=len(sample), prefer_superset=True, exclude_encodings=["utf-7", "hz"]
-    )
-    if found["encoding"] is None:
-        raise NoTable(
-            f"{path} is not a table: it looks like binary data ({found['mime_type']}). Leave it out of "
-            '`paths`, or, if it is text, name its encoding in study.toml, such as encoding = "utf-8".'
-        )
-    name = found["encoding"].lower()
-    # chardet's name for plain ASCII would mislead whoever copies it into study.toml.
-    return "utf-8" if name == "windows-1252" and sample.isascii() else name

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 import polars as pl
 
 from wordtide.core.settings import Source
-from wordtide.ingest.dates import SPREADSHEET_DAY_ZERO, needs_order, read_day, settle_order
+from wordtide.ingest.date_order import is_half_converted, settle_order
+from wordtide.ingest.dates import SPREADSHEET_DAY_ZERO, needs_order, read_day
+from wordtide.ingest.months import read_named_day
 from wordtide.ingest.zones import read_zone
 
 INSTANT = pl.Datetime("us", "UTC")
@@ -23,6 +25,9 @@ _RESPELLINGS = {
     r"^([0-9]+)\.0$": "${1}",
     rf"^({_COMPACT_DAY})[T _]?([0-9]{{2}})([0-9]{{2}})([0-9]{{2}})": "${1} ${2}:${3}:${4}",
     rf"^({_COMPACT_DAY})[T _]?([0-9]{{2}})([0-9]{{2}})": "${1} ${2}:${3}",
+    r" ([0-9]{1,2}) ?H ?([0-9]{2})\b": " ${1}:${2}",  # 14H30
+    r"^(.+[0-9]{4}[^0-9]* [0-9]{1,2})\.([0-9]{2})( UHR)?$": "${1}:${2}",  # 4. MAJ 2016 KL. 14.30
+    r"(:[0-9]{2}) ?(?:UHR|UUR|H|HS|HRS)\b\.?": "${1}",
     r" ([0-9]{1,2}) ?([AP]\.?M\b)": " ${1}:00 ${2}",
     r"^([0-9]{1,2}:[0-9:]+(?: ?[AP]M)?)[ ,·-]+(.+)$": "${2} ${1}",  # 3:45 PM · JAN 5, 2020
 }
@@ -42,33 +47,74 @@ class TimeReader:
     """The zone of a time of day that names none."""
     study_timezone: str
     every_time: Callable[[], Iterable[pl.Series]]
-    """Goes through the whole file. It is called only if the order of day and month is in doubt."""
+    """Goes through the whole file. It is called only where one date cannot be read without the others."""
+    is_sheet: bool = False
 
-    def read(self, written: pl.Series) -> pl.Series:
-        """An instant for each text, or null where it is no time or an impossible one."""
-        instants = _strptime(written, "%Y-%m-%dT%H:%M:%S%.f%#z")
-        # The common spellings come first, since they are several times quicker than the general way.
-        for read in (self._plain_iso, _twitter, self._numbers, self._spelled):
-            # strptime takes 21-03-05 for the year 21.
-            unread = (written.is_not_null() & (instants < EARLIEST).fill_null(True)).arg_true()
-            if len(unread):
-                instants = instants.scatter(unread, read(written.gather(unread)))
+    def read(self, written: pl.Series, zones: pl.Series | None = None) -> pl.Series:
+        """An instant for each text, or null where it is no time or an impossible one.
+
+        `zones` are those of a column, for the times of day that name none themselves.
+        """
+        if self.is_sheet and self._is_swapped:
+            written = written.str.replace(r"^([0-9]{4})-([0-9]{2})-([0-9]{2})", "${1}-${3}-${2}")
+        instants = self._instants(written, self.local_zone)
+        if zones is not None and zones.count():
+            instants = self._in_their_zones(written, zones.str.to_uppercase(), instants)
         # Two days of grace, since a bare date may be ahead of UTC and the machine's clock behind.
         possible = instants.is_between(EARLIEST, datetime.now(UTC) + timedelta(days=2))
         return pl.select(pl.when(possible).then(instants)).to_series()
 
+    def _instants(self, written: pl.Series, local_zone: str) -> pl.Series:
+        instants = _strptime(written, "%Y-%m-%dT%H:%M:%S%.f%#z")
+        # The common spellings come first, since they are several times quicker than the general way.
+        for read in (_plain_iso, _twitter, self._numbers, self._spelled):
+            # strptime takes 21-03-05 for the year 21.
+            unread = (written.is_not_null() & (instants < EARLIEST).fill_null(True)).arg_true()
+            if len(unread):
+                instants = instants.scatter(unread, read(written.gather(unread), local_zone))
+        return instants
+
+    def _in_their_zones(self, written: pl.Series, zones: pl.Series, instants: pl.Series) -> pl.Series:
+        clocks = self._instants(written, "UTC")
+        # Unix times, bare dates and times that name a zone read the same in any other.
+        is_local = (clocks != self._instants(written, "Etc/GMT-1")) & zones.is_not_null()
+        for zone in zones.filter(is_local).unique().sort():
+            rows = (is_local & (zones == zone)).arg_true()
+            place, offset = read_zone(zone, self.source.timezone) or (None, timedelta())
+            clock = pl.lit(clocks.gather(rows).dt.replace_time_zone(None) - offset)
+            instants = instants.scatter(
+                rows, pl.select(_instant(clock, place)).to_series() if place else None
+            )
+        return instants
+
     @cached_property
-    def _order(self) -> str:
+    def _days(self) -> set[str]:
+        """Every day of the file, as it is written."""
         days: set[str] = set()
         for written in self.every_time():
-            days.update(filter(needs_order, _split(written.drop_nulls())["day"].unique()))
-        return settle_order(days, self.source.date_order)
+            # A spreadsheet's day may have its time as a fraction, and Unix times would be as many as the rows.
+            dated = written.filter(~written.str.contains(r"^[0-9]{9}")).str.replace(
+                r"^([0-9]{5})[.,][0-9]+$", "${1}"
+            )
+            days.update(_split(dated)["day"].unique())
+        return days
 
-    def _plain_iso(self, written: pl.Series) -> pl.Series:
-        clock = _strptime(written.str.replace("T", " ", literal=True), "%Y-%m-%d %H:%M:%S%.f")
-        return pl.select(_instant(pl.lit(clock), self.local_zone)).to_series()
+    @cached_property
+    def _order(self) -> str:
+        return settle_order(self._days, self.source.date_order)
 
-    def _numbers(self, written: pl.Series) -> pl.Series:
+    @cached_property
+    def _is_swapped(self) -> bool:
+        return is_half_converted(self._days, self._order, self.source.date_order, self.is_sheet)
+
+    def _day(self, written: str) -> date | None:
+        if needs_order(written):
+            # Outside a sheet, asking can only refuse the file.
+            _ = self._is_swapped
+            return read_day(written, self._order)
+        return read_day(written, None) or read_named_day(written, self.source.language, lambda: self._days)
+
+    def _numbers(self, written: pl.Series, local_zone: str) -> pl.Series:
         """Epochs and spreadsheet days. For possible times their ranges do not overlap."""
         text = pl.col("written")
         is_number = text.str.contains(_NUMBER) & ~text.str.contains(_COMPACT)
@@ -88,17 +134,15 @@ class TimeReader:
             .then(microseconds.round().cast(pl.Int64).cast(INSTANT))
             .when(serial == serial.floor())
             .then(_instant(clock, self.study_timezone))
-            .otherwise(_instant(clock, self.local_zone))
+            .otherwise(_instant(clock, local_zone))
         ).to_series()
 
-    def _spelled(self, written: pl.Series) -> pl.Series:
+    def _spelled(self, written: pl.Series, local_zone: str) -> pl.Series:
         parts = _split(written)
-        days = {
-            day: read_day(day, self._order if needs_order(day) else None) for day in parts["day"].unique()
-        }
+        days = {day: self._day(day) for day in parts["day"].unique().sort()}
         parts = parts.with_columns(pl.col("day").replace_strict(days, return_dtype=pl.Date))
         zones = {
-            zone: read_zone(zone, self.source.timezone) if zone else (self.local_zone, timedelta())
+            zone: read_zone(zone, self.source.timezone) if zone else (local_zone, timedelta())
             for zone in sorted(parts.drop_nulls(["day", "zone"])["zone"].unique())
         }
         known = {zone: meaning for zone, meaning in zones.items() if meaning}
@@ -133,7 +177,12 @@ def _strptime(written: pl.Series, pattern: str) -> pl.Series:
     return written.str.to_datetime(pattern, time_unit="us", strict=False, cache=False)
 
 
-def _twitter(written: pl.Series) -> pl.Series:
+def _plain_iso(written: pl.Series, local_zone: str) -> pl.Series:
+    clock = _strptime(written.str.replace("T", " ", literal=True), "%Y-%m-%d %H:%M:%S%.f")
+    return pl.select(_instant(pl.lit(clock), local_zone)).to_series()
+
+
+def _twitter(written: pl.Series, _local_zone: str) -> pl.Series:
     return _strptime(written, "%a %b %d %H:%M:%S %z %Y")
 
 

@@ -2,9 +2,10 @@
 
 import re
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
-from wordtide.core.errors import UserError
+from wordtide.core.errors import NeedsSetting
 
 _HOURS = {
     -10: "HST",
@@ -61,13 +62,13 @@ _PLACES = {
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?: ?[(\[].*[)\]]| [A-Z]+)?")
 
 
-class UnclearTime(UserError):
+class UnclearTime(NeedsSetting):
     """A file's times can be read in several ways. The message lacks only the file's name."""
 
 
 def is_zone(written: str) -> bool:
     name = written.upper()
-    return bool(_OFFSET.fullmatch(name)) or name in _FIXED | _AMBIGUOUS | _PLACES
+    return name.strip("()") in _AMBIGUOUS or read_zone(name, None) is not None
 
 
 def read_zone(written: str, source_zone: str | None) -> tuple[str, timedelta] | None:
@@ -86,9 +87,22 @@ def read_zone(written: str, source_zone: str | None) -> tuple[str, timedelta] | 
         choices = " or ".join(f'"{zone}"' for zone in _AMBIGUOUS[name])
         raise UnclearTime(
             f"its times are in {name}, which stands for several time zones. "
-            f"Say which under its source in study.toml: timezone = {choices}."
+            f"Say which under its source in study.toml: timezone = {choices}.",
+            timezone=next(iter(_AMBIGUOUS[name])),
         )
-    return None
+    return (_named_places()[name], timedelta()) if name in _named_places() else None
+
+
+@cache
+def _named_places() -> dict[str, str]:
+    """The zones by their names in capitals: the database's, as in ASIA/TOKYO, and those of Windows."""
+    from babel.core import get_global  # Few files name a zone in full.
+
+    places = {zone: zone for zone in available_timezones() if "/" in zone}
+    named = places | {
+        name: zone for name, zone in get_global("windows_zone_mapping").items() if zone in places
+    }
+    return {name.upper(): zone for name, zone in named.items()}
 
 
 def _abbreviations(zone: str) -> dict[str, timedelta]:

@@ -6,6 +6,7 @@ TABLES_READ = (
     "import_ledger",
     "import_rejects",
     "garbled_files",
+    "file_encodings",
     "raw_posts",
     "tokens",
     "templates",

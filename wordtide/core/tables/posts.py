@@ -8,6 +8,12 @@ _REASON = label("reason", "Why the row is left out, named as in `import_ledger`.
 _DETAIL = text(
     "detail", "What was wrong with it, after the name of its sheet or its archive's member.", Holds.TRACE
 )
+_ENCODING = label("encoding", "The encoding in which it was read. Workbooks and Parquet have none.")
+_ACCENTED = text(
+    "accented",
+    "In a few rows of each file, a word with an accent, by which to check the encoding.",
+    Holds.TRACE,
+)
 _POST_ID = text(
     "post_id", "The export's id, or else the post's own URL, or else a digest of its content.", Holds.POST
 )
@@ -49,6 +55,8 @@ TABLES = (
         *_WHEN_AND_WHO,
         _FIELDS,
         *_DETAILS,
+        optional(_ENCODING),
+        optional(_ACCENTED),
     ),
     table(
         "import_ledger",
@@ -75,6 +83,17 @@ TABLES = (
         _FILE,
         count("posts", "How many such posts it gave."),
         count("first_line", "The line of the first."),
+    ),
+    table(
+        "file_encodings",
+        "A row that shows how its file was decoded: the file's first post, or one of its first with accents.",
+        "source file version record",
+        SOURCE,
+        _FILE,
+        count("version", "As in `imported_rows`."),
+        count("record", "The row's number in the file."),
+        _ENCODING,
+        _ACCENTED,
     ),
     table(
         "import_rejects",

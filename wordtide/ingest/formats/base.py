@@ -10,7 +10,8 @@ from typing import Any, ClassVar
 import polars as pl
 
 from wordtide.core.settings import Columns, Source
-from wordtide.ingest.streams import Place, detect_encoding, open_text, read_magic
+from wordtide.ingest.encoding import detect_encoding
+from wordtide.ingest.streams import Place, open_text, read_magic
 
 BATCH_ROWS = 50_000
 BATCH_CHARACTERS = 16_000_000

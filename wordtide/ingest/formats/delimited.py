@@ -12,10 +12,11 @@ from typing import Any, ClassVar
 import polars as pl
 
 from wordtide.core.errors import UserError
+from wordtide.ingest.contents import looks_like_time
 from wordtide.ingest.formats.base import SAMPLE_ROWS, InputFile, Record, Table, in_batches, printable
 from wordtide.ingest.formats.csv_blocks import Parsed, next_block, parse_block
 from wordtide.ingest.limits import LONGEST_ROW, too_long
-from wordtide.ingest.spellings import is_header, text_columns
+from wordtide.ingest.spellings import USUAL_NAMES, all_named, is_header, text_columns
 from wordtide.ingest.streams import NoTable, open_text
 
 _SEPARATORS = ",\t;|"
@@ -36,7 +37,7 @@ class Delimited(Table):
         self.format = "tsv" if self._separator == "\t" else "csv"
         lines = file.start.split("\n")
         start = _first_rows(lines, self._separator)
-        header = start[self._header_end]
+        header = start[self._header_end] if self._header_end else list(file.source.header)
         rows = [row for end, row in start.items() if end > self._header_end]
         while (
             len(header) > 1
@@ -48,6 +49,7 @@ class Delimited(Table):
         # Some programs end the header, or every row, with one separator too many.
         padded = [len(row) for row in rows if len(row) >= len(header) and not "".join(row[len(header) :])]
         self._width = Counter(padded or [len(header)]).most_common(1)[0][0]
+        self._skipped_lines = self._lines_before_posts(start)
         self.sample = {
             name: [row[at].strip() for row in rows if len(row) == self._width and row[at].strip()]
             for at, name in enumerate(_distinct(self._header))
@@ -62,6 +64,18 @@ class Delimited(Table):
         for is_parsed, run in groupby(self._records(positions), lambda it: isinstance(it, pl.DataFrame)):
             records: Iterator[Any] = run
             yield from records if is_parsed else in_batches(records, len(columns))
+
+    def _lines_before_posts(self, start: dict[int, list[str]]) -> int:
+        """Those up to the header's end, unless posts stand above it, as in a file that was sorted or joined."""
+        names = _distinct(self._header)
+        times = [names.index(name) for name in all_named(names, USUAL_NAMES["time"])]
+        before = 0
+        for end, row in start.items():
+            is_full = len(row) == self._width and sum(map(bool, row)) > max(2, len(row) / 2)
+            if end >= self._header_end or (is_full and any(looks_like_time(row[at]) for at in times)):
+                return before if end < self._header_end else self._header_end
+            before = end
+        return self._header_end
 
     def _records(self, positions: list[int]) -> Iterator[Record | pl.DataFrame]:
         """Block by block. One that is not flawless is read record by record."""
@@ -85,9 +99,9 @@ class Delimited(Table):
                 return csv.reader(lines(), delimiter=self._separator, skipinitialspace=True, strict=True)
 
             number, lines_again = 1, 0
-            deque(islice(lines(), self._header_end), maxlen=0)
+            deque(islice(lines(), self._skipped_lines), maxlen=0)
             taken.clear()
-            rows, number = parser(), self._header_end + 1
+            rows, number = parser(), self._skipped_lines + 1
             while True:
                 while not again and (block := next_block(text)):
                     if parsed := self._flawless(block, positions, no_time):
@@ -181,7 +195,7 @@ def _first_rows(lines: list[str], separator: str) -> dict[int, list[str]]:
 
 
 def _find_header(file: InputFile) -> tuple[str, int]:
-    """The separator, and the line on which the header ends."""
+    """The separator, and the line on which the header ends, which is 0 where the source's `header` stands in."""
     lines = file.start.split("\n")
     declared = re.match(r'"?sep=([^\n"])', lines[0], re.IGNORECASE)
     separators = "\t" if file.source.format == "tsv" else declared[1] if declared else _SEPARATORS
@@ -193,16 +207,18 @@ def _find_header(file: InputFile) -> tuple[str, int]:
         (end, -len(row), separator)
         for separator, rows in starts.items()
         for end, row in islice(rows.items(), _ROWS_ABOVE_HEADER)
-        if is_header(row, file.source.columns)
+        if is_header(row, file.source.columns) and not (file.source.header and any(map(looks_like_time, row)))
     ]
     if headers:
         end, _, separator = min(headers)
         return separator, end
+    widths = Counter((separator, len(row)) for separator, rows in starts.items() for row in rows.values())
+    if file.source.header:
+        return _separator_for(file, widths), 0
     # One column of texts, whose commas part nothing.
     if lines[0].strip(_PADDING).isalpha() and text_columns([lines[0].strip(_PADDING)]):
         return "\t", 1
     # No row names a time and a text. The likeliest header is still needed, to list its columns.
-    widths = Counter((separator, len(row)) for separator, rows in starts.items() for row in rows.values())
     tables = [shape for shape, _ in widths.most_common() if shape[1] > 1]
     if not tables or file.start.lstrip().startswith("<"):
         raise NoTable(
@@ -211,6 +227,21 @@ def _find_header(file: InputFile) -> tuple[str, int]:
         )
     separator, width = tables[0]
     return separator, next(end for end, row in starts[separator].items() if len(row) == width)
+
+
+def _separator_for(file: InputFile, widths: Counter[tuple[str, int]]) -> str:
+    """The separator that parts most rows into as many cells as the source's `header` has names."""
+    names = len(file.source.header)
+    shapes = [shape for shape, _ in widths.most_common() if shape[1] > 1 or names == 1]
+    # A row may end with one separator too many.
+    for separator, width in shapes:
+        if width in (names, names + 1) and 2 * widths[separator, width] >= widths[shapes[0]]:
+            return separator
+    cells = shapes[0][1] if shapes else 1
+    raise NoTable(
+        f"{file.path} has {cells} cell{'s' * (cells != 1)} in a row, but `header` in study.toml has {names} "
+        'names. Give each column a name, or "".'
+    )
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from typing import TYPE_CHECKING
@@ -23,6 +24,14 @@ OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _BREAK = "\uffff"
 _LONG_NUMBER = r"^[0-9]{16,}$"
 _DAY_ZERO = r"^(?:1899-12-3[01]|1904-01-01) "
+_ERRORS = {
+    "Name": "#NAME?",
+    "NA": "#N/A",
+    "Div0": "#DIV/0!",
+    "Ref": "#REF!",
+    "Null": "#NULL!",
+    "Num": "#NUM!",
+}
 _ADDRESS = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,19})""")
 
 
@@ -76,7 +85,7 @@ def sheets(file: InputFile, members: list[Member] | None) -> Iterator[InputFile]
 
 def _as_csv(book: "fastexcel.ExcelReader", name: str) -> bytes:
     load = partial(book.load_sheet, name, header_row=None, skip_rows=0)
-    cells = load(dtypes="string").to_polars()
+    cells = _with_errors(load(dtypes="string"))
     if cells.is_empty():
         return b""
     if any(column.str.contains(_LONG_NUMBER).any() for column in cells):
@@ -87,6 +96,20 @@ def _as_csv(book: "fastexcel.ExcelReader", name: str) -> bytes:
             for column, number in zip(cells, numbers, strict=True)
         )
     return cells.with_columns(map(_as_shown, cells)).write_csv(include_header=False).encode()
+
+
+def _with_errors(sheet: "fastexcel.ExcelSheet") -> pl.DataFrame:
+    """The cells, with #NAME? and its kin as a CSV file would have them. They load as empty."""
+    batch, failed = sheet.to_arrow_with_errors()
+    cells = pl.DataFrame(batch)
+    errors: dict[int, dict[int, str]] = defaultdict(dict)
+    for error in failed.errors if failed else ():
+        if kind := re.search(r"Error\((\w+)\)", error.detail):
+            row, column = error.offset_position
+            errors[column][row] = _ERRORS.get(kind[1], "#VALUE!")
+    return cells.with_columns(
+        cells.to_series(column).scatter(list(shown), list(shown.values())) for column, shown in errors.items()
+    )
 
 
 def _as_shown(column: pl.Series) -> pl.Series:

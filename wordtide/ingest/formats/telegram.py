@@ -14,6 +14,10 @@ _CHAT = (
 )
 _ACCOUNT = r'\s*\{\s*"(?:about":\s*"Here is the data you requested|personal_information":)'
 
+# Where a block of a rich message keeps its words, in the order of reading. Buttons and bylines are none.
+_BLOCK_PARTS = ("title", "text", "block", "blocks", "items", "rows", "cells", "caption")
+_DEEPEST_BLOCK = 100
+
 
 class Telegram(JsonPosts):
     names = ("telegram",)
@@ -64,9 +68,7 @@ class Telegram(JsonPosts):
 def _post(message: JsonObject, chat: JsonObject) -> Post | str:
     if message.get("type") == "service":
         return f"{NOT_A_POST}a service message"
-    text, number = message.get("text"), text_at(message, "id")
-    # Rich text is a list of plain pieces and of objects that each hold one.
-    pieces = text if isinstance(text, list) else [text]
+    number = text_at(message, "id")
     name = text_at(chat, "name") or text_at(chat, "type")
     return Post(
         # Each chat numbers its messages from 1.
@@ -74,8 +76,33 @@ def _post(message: JsonObject, chat: JsonObject) -> Post | str:
         # `date` is the clock of the computer that exported it, and older exports have no other.
         time=text_at(message, "date_unixtime") or text_at(message, "date"),
         title=text_at(message, "poll", "question"),
-        body="".join(text_at(piece) or text_at(piece, "text") or "" for piece in pieces),
+        body="\n".join(_paragraphs(message.get("rich_message"))) or _inline(message.get("text")),
         author=text_at(message, "from") or text_at(message, "from_id"),
         community=name,
         repost="true" if "forwarded_from" in message else None,
     )
+
+
+def _inline(text: object, depth: int = 0) -> str:
+    """Formatted text is a string, a list of pieces, or an object that wraps either."""
+    if depth > _DEEPEST_BLOCK:
+        return ""
+    if isinstance(text, list):
+        return "".join(_inline(piece, depth + 1) for piece in text)
+    if isinstance(text, dict):
+        return _inline(text.get("text"), depth + 1)
+    return text if isinstance(text, str) else ""
+
+
+def _paragraphs(block: object, depth: int = 0) -> Iterator[str]:
+    if depth > _DEEPEST_BLOCK:
+        return
+    if isinstance(block, list):
+        for inner in block:
+            yield from _paragraphs(inner, depth + 1)
+    elif isinstance(block, dict):
+        for key in _BLOCK_PARTS:
+            if key not in ("title", "text"):
+                yield from _paragraphs(block.get(key), depth + 1)
+            elif paragraph := _inline(block.get(key)):
+                yield paragraph

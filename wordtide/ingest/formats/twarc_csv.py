@@ -8,12 +8,12 @@ from wordtide.core.settings import Columns
 from wordtide.ingest.formats.base import NOT_A_POST, Export, Roles, Sample, printable
 from wordtide.ingest.spellings import all_named, first_named
 
-_REPOST = "referenced_tweets.retweeted.id retweeted_user_id retweeted_username"
+_REPOST = "referenced_tweets.retweeted.id referenced_posts.retweeted.id retweeted_user_id retweeted_username"
 _JSON_STRING = r'^"(?:[ !#-\[\]-~]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*"$'
 
 
 def _recognizes(columns: Sample) -> bool:
-    marks = f"{_REPOST} __twarc.retrieved_at public_metrics.retweet_count"
+    marks = f"{_REPOST} __twarc.retrieved_at public_metrics.retweet_count public_metrics.repost_count note_post.text"
     return bool(first_named(columns, marks)) and len(all_named(columns, "id created_at text")) == 3
 
 
@@ -23,9 +23,9 @@ def _roles(columns: Sample) -> Roles:
         "text": first_named(columns, "text"),
         "author": all_named(columns, "author.username username author_id"),
         "repost": all_named(columns, _REPOST),
-        "references": first_named(columns, "referenced_tweets"),
+        "references": first_named(columns, "referenced_tweets referenced_posts"),
         "referenced_as": first_named(columns, "type") if first_named(columns, "referenced_tweets") else (),
-        "long_text": first_named(columns, "note_tweet.text"),
+        "long_text": all_named(columns, "note_tweet.text note_post.text"),
     }
 
 

@@ -7,7 +7,11 @@ from wordtide.ingest.formats.json_posts import Item, JsonPosts
 from wordtide.ingest.formats.json_records import JsonObject, first_objects, object_at, objects_at, text_at
 from wordtide.ingest.formats.posts import Post
 
-_MARKS = {"edit_history_tweet_ids", "referenced_tweets", "public_metrics", "reply_settings", "note_tweet"}
+# X has renamed each "tweet" in a field's name to "post", and both are in use.
+_MARKS = {
+    *("edit_history_tweet_ids", "referenced_tweets", "note_tweet", "public_metrics", "reply_settings"),
+    *("edit_history_post_ids", "referenced_posts", "note_post"),
+}
 _PAGE_MARKS = {"includes", "matching_rules", "__twarc"}
 
 
@@ -31,7 +35,8 @@ class TwitterV2(JsonPosts):
     def items(self, record: JsonObject) -> Iterator[Item]:
         # These only explain the page's tweets. Counted as posts, they would add days that nobody collected.
         includes = object_at(record, "includes")
-        originals = {text_at(tweet, "id"): tweet for tweet in objects_at(includes, "tweets")}
+        attached = objects_at(includes, "tweets") + objects_at(includes, "posts")
+        originals = {text_at(tweet, "id"): tweet for tweet in attached}
         names = {text_at(user, "id"): text_at(user, "username") for user in objects_at(includes, "users")}
         for tweet in _tweets(record):
             if "text" in tweet:
@@ -47,15 +52,16 @@ def _tweets(record: JsonObject) -> list[JsonObject]:
 
 
 def _text(tweet: JsonObject) -> str | None:
-    return text_at(tweet, "note_tweet", "text") or text_at(tweet, "text")
+    return (
+        text_at(tweet, "note_tweet", "text") or text_at(tweet, "note_post", "text") or text_at(tweet, "text")
+    )
 
 
 def _post(
     tweet: JsonObject, originals: dict[str | None, JsonObject], names: dict[str | None, str | None]
 ) -> Post:
-    retweeted = next(
-        (it for it in objects_at(tweet, "referenced_tweets") if it.get("type") == "retweeted"), {}
-    )
+    references = objects_at(tweet, "referenced_tweets") + objects_at(tweet, "referenced_posts")
+    retweeted = next((it for it in references if it.get("type") == "retweeted"), {})
     original = originals.get(text_at(retweeted, "id"), retweeted) if retweeted else {}
     author_id = text_at(tweet, "author_id")
     # twarc2 puts the user under `author`, and 4CAT under `author_user`.

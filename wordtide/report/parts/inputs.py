@@ -32,6 +32,7 @@ def gather(reader: Reader) -> Row:
         files=files[:_MOST_FILES],
         more_files=len(files[_MOST_FILES:]),
         totals={name: sum(getattr(row, name) for row in files) for name in counts},
+        encodings=_encodings(reader),
         garbled=reader.rows(f"FROM garbled_files ORDER BY posts DESC, source, file LIMIT {_MOST_FILES}"),
         sources=reader.rows(
             "SELECT source, min(day) AS first_day, max(day) AS last_day, sum(collected) AS collected, "
@@ -44,6 +45,16 @@ def gather(reader: Reader) -> Row:
         slices=list(reader.slices.values())[:_MOST_SLICES],
         more_slices=max(len(reader.slices) - _MOST_SLICES, 0),
         settings={name: lines for name, section in sections.items() if (lines := list(_lines(section)))},
+    )
+
+
+def _encodings(reader: Reader) -> list[Row]:
+    """Each file's encoding. Those that most need a look come first, in case not all can be listed."""
+    words = "[]" if reader.sharing else "list_sort(list_distinct(list(accented)))[:3]"
+    return reader.rows(
+        f"SELECT source, file, encoding, {words} AS words, count(*) OVER () AS total FROM file_encodings "
+        "GROUP BY source, file, encoding "
+        f"ORDER BY starts_with(encoding, 'utf'), source, file, encoding LIMIT {_MOST_FILES}"
     )
 
 

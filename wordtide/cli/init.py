@@ -1,6 +1,3 @@
-import glob
-import os
-import re
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +8,8 @@ from wordtide.cli.output import quoted, say
 from wordtide.core.errors import UserError, list_some
 
 if TYPE_CHECKING:
+    from wordtide.cli.init_sources import FoundSource
     from wordtide.ingest.reader import Layout
-
-# More paths than this are a shell's expansion of `*.csv`, and make one source.
-_MOST_SOURCES = 8
 
 
 @click.command("init")
@@ -34,8 +29,9 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
     """Look at exports, and write a commented DIR/study.toml for them.
 
     A PATH is a file, a folder or a glob, and becomes a source. Files whose names differ only in their
-    numbers, such as 2019.csv and 2020.csv, become one source.
+    numbers, such as 2019.csv and 2020.csv, become one source. So do files of one layout that share posts.
     """
+    from wordtide.cli.init_sources import find_sources
     from wordtide.cli.study_template import study_text
     from wordtide.core.seeds import spellings_of
     from wordtide.core.study import SETTINGS_FILE, parse_settings
@@ -50,92 +46,48 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
     query_to_sql(query, Vocabulary())
     Vocabulary().phrases_of([spelling for seed in seeds for spelling in spellings_of(seed)], "seeds")
 
-    sources = _name_sources(folder, paths)
-    described, problems = {}, []
-    for name, patterns in sources.items():
-        try:
-            described[name] = _describe(folder, name, patterns)
-        except _Unreadable as error:
-            described[name] = []
-            problems.append(str(error))
-    text = study_text(sources, described, list(seeds), query)
+    sources = find_sources(folder, paths)
+    # Words of the posts stay out of study.toml, where `forget` could not reach them.
+    described = {name: _describe(source, with_words=False) for name, source in sources.items()}
+    text = study_text(
+        {name: source.paths for name, source in sources.items()},
+        described,
+        list(seeds),
+        query,
+        headers={name: source.header for name, source in sources.items() if source.header},
+    )
     parse_settings(tomllib.loads(text))
     folder.mkdir(parents=True, exist_ok=True)
     settings_path.write_text(text, encoding="utf-8")
-    if problems:
+    if problems := [problem for source in sources.values() for problem in source.problems]:
         # The fix is a line in study.toml, so the file is there to take it.
         raise UserError(
             f"{problems[0]}\n{settings_path} is written. Once it is mended: wordtide run {quoted(folder)}"
         )
-    for name, lines in described.items():
+    for name, source in sources.items():
         say(f"Source {name}")
-        for line in lines:
+        if source.header:
+            say("  No header was found, so the columns are named by their place. See `header` in study.toml.")
+        for line in _describe(source, with_words=True):
             say(f"  {line}")
     say(f"Wrote {settings_path}. Next: wordtide run {quoted(folder)}")
 
 
-class _Unreadable(Exception):
-    """A file that exists, but needs a setting before it can be read."""
-
-
-def _name_sources(folder: Path, paths: tuple[str, ...]) -> dict[str, list[str]]:
-    groups: dict[tuple[Path, str], list[Path]] = {}
-    for path in dict.fromkeys(Path(os.path.abspath(Path(given).expanduser())) for given in paths):  # noqa: PTH100
-        stem = path.name if path.is_dir() else re.sub(r"\d+|[*?\[\]]|(\.[A-Za-z]\w*)+$", "", path.name)
-        groups.setdefault((path.parent, stem), []).append(path)
-    if len(groups) > _MOST_SOURCES and len({parent for parent, _ in groups}) == 1:
-        groups = {(next(iter(groups))[0], ""): [path for group in groups.values() for path in group]}
-
-    sources: dict[str, list[str]] = {}
-    for (parent, stem), group in groups.items():
-        alone = group[0].name.split(".")[0] if len(group) == 1 and _slug(stem) else stem
-        name = base = _slug(alone) or _slug(parent.name) or "posts"
-        while name in sources:
-            name = f"{base}-{len(sources) + 1}" if name == base else f"{name}-"
-        sources[name] = [_as_setting(folder, path) for path in group]
-    return sources
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[\W_]+", "-", name.lower()).strip("-")
-
-
-def _as_setting(folder: Path, path: Path) -> str:
-    """Relative inside the study, which can then move with its files, and absolute elsewhere."""
-    inside = Path(os.path.abspath(folder))  # noqa: PTH100
-    if path.is_relative_to(inside):
-        return path.relative_to(inside).as_posix()
-    # Brackets in the names of the folders above a glob are no part of it.
-    here = Path.cwd()
-    if not path.exists() and path.is_relative_to(here):
-        return f"{glob.escape(here.as_posix())}/{path.relative_to(here).as_posix()}"
-    return path.as_posix()
-
-
-def _describe(folder: Path, name: str, patterns: list[str]) -> list[str]:
+def _describe(source: "FoundSource", *, with_words: bool) -> list[str]:
     """What each of a source's files is taken for. Files of one layout are told together."""
-    from wordtide.core.settings import Source
-    from wordtide.ingest.files import find_files
-    from wordtide.ingest.reader import inspect_file
-
-    source = Source(paths=patterns)
-    try:
-        files = find_files(folder, name, source)
-    except UserError as error:
-        problem = str(error).removeprefix(f"sources.{name}: ").partition(" Correct `paths`")[0]
-        raise UserError(f"{problem} Check the path.") from None
-    layouts: dict[tuple[str, ...], list[str]] = {}
-    for path in files:
-        try:
-            for part, layout in inspect_file(path, source).items():
-                layouts.setdefault(_layout_lines(layout), []).append(
-                    f"{path.name} ({part})" if part else path.name
-                )
-        except UserError as error:
-            raise _Unreadable(str(error)) from None
-    return [
-        line for (kind, *roles), names in layouts.items() for line in (f"{list_some(names)}: {kind}", *roles)
-    ]
+    names: dict[tuple[str, ...], list[str]] = {}
+    words: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for name, layout in source.layouts:
+        lines = _layout_lines(layout)
+        names.setdefault(lines, []).append(name)
+        if with_words and not isinstance(layout, UserError) and layout.accented:
+            words.setdefault(lines, layout.accented)
+    told = []
+    for lines, files in names.items():
+        told += [f"{list_some(files)}: {lines[0]}", *lines[1:]]
+        if lines in words:
+            told.append(f"  {'accents':<10} {', '.join(words[lines])}")
+    return told
 
 
 def _layout_lines(layout: "Layout | UserError") -> tuple[str, ...]:

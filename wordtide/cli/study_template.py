@@ -1,5 +1,8 @@
 """The study.toml that `wordtide init` writes."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+
 import tomlkit
 
 from wordtide.cli.output import printable
@@ -25,10 +28,15 @@ seeds = {seeds}
 _SOURCE = """
 [sources.{name}]
 paths = {paths}
-{found}# To take another column for a role, or "" for none:
+{header}{found}# To take another column for a role, or "" for none:
 # columns = {{ community = "Page Name", text = ["title", "body"] }}
 # To read only some subreddits, pages or outlets:
 # communities = ["science", "askscience"]
+"""
+
+_HEADER = """\
+# For the files that have no header. Name any other column that you know, such as "id" or "author".
+header = {}
 """
 
 _EXAMPLES = """
@@ -88,12 +96,17 @@ _EXAMPLES = """
 
 
 def study_text(
-    sources: dict[str, list[str]], found: dict[str, list[str]], seeds: list[str], query: str
+    sources: dict[str, list[str]],
+    found: dict[str, list[str]],
+    seeds: list[str],
+    query: str,
+    headers: Mapping[str, list[str]] = MappingProxyType({}),
 ) -> str:
     sections = [
         _SOURCE.format(
             name=tomlkit.key(name).as_string(),
             paths=tomlkit.item(paths).multiline(len(paths) > 1).as_string(),
+            header=_HEADER.format(tomlkit.item(headers[name]).as_string()) if name in headers else "",
             found="".join(f"# {printable(line)}\n" for line in found[name]),
         )
         for name, paths in sources.items()

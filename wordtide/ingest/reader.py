@@ -25,7 +25,15 @@ from wordtide.ingest.tally import Tally
 from wordtide.ingest.times import TimeReader
 from wordtide.ingest.zones import UnclearTime
 
-__all__ = ["ROW_SCHEMA", "Layout", "as_read", "inspect_file", "read_rows", "read_undated_rows"]
+__all__ = [
+    "ROW_SCHEMA",
+    "Layout",
+    "as_read",
+    "inspect_file",
+    "read_rows",
+    "read_undated_rows",
+    "with_guesses",
+]
 
 log = logging.getLogger("wordtide")
 _Result = TypeVar("_Result")
@@ -85,6 +93,20 @@ def read_undated_rows(path: Path, source: Source) -> Iterator[pl.DataFrame]:
     yield from (
         it for _, it in _each_part(InputFile(path, source, whole=True), rows) if not isinstance(it, NoTable)
     )
+
+
+def with_guesses(read: Callable[[Source], _Result], source: Source) -> _Result:
+    """What `read` gives once each setting that it asks for is guessed. The result is fit only to compare files."""
+    while True:
+        try:
+            return read(source)
+        except NeedsSetting as error:
+            # A setting is guessed only once, so that the questions end.
+            if not error.guess or any(
+                getattr(source, key) != Source.model_fields[key].default for key in error.guess
+            ):
+                raise
+            source = source.model_copy(update=error.guess)
 
 
 def _each_part(

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import tomllib
 from datetime import date
 
 import pytest
@@ -187,25 +188,67 @@ def test_on_paper_and_without_scripts_it_is_a_whole_document(study):
         assert page.locator("input:visible, select:visible, .action:visible").count() == 0
 
 
-def test_an_unticked_word_is_saved_applied_and_can_come_back(tmp_path):
-    folder = write_study(tmp_path, corpus(10), seeds=["lab"], cascade={"resamples": 1})
-    other = '[domains.elder]\ndrop = ["fox"]\nseen = ["den"]\n'
-    (folder / "review.toml").write_text(other)
-    make(folder)
-    before = set(wordtide.open(folder).domain_words["word"])
-    word = min(before - {"lab"})
-    for is_ticked in (False, True):
-        with browsing(folder / "report.html") as page:
-            page.get_by_label(f"Keep {word}", exact=True).set_checked(is_ticked)
-            expect(page.locator("#unsaved")).to_contain_text("1 change not saved")
-            with page.expect_download() as saved:
-                page.locator("#unsaved button").click()
-            shutil.copy(saved.value.path(), folder / saved.value.suggested_filename)
+def save_review(page, folder):
+    with page.expect_download() as saved:
+        page.locator("#unsaved .save").click()
+    shutil.copy(saved.value.path(), folder / saved.value.suggested_filename)
+    return tomllib.loads((folder / "review.toml").read_text())["domains"]
+
+
+def test_no_choice_is_lost_with_or_without_a_run_between(tmp_path):
+    posts = corpus(10)
+    posts += [it | {"id": f"b{it['id']}", "text": re.sub(r"(\w+)", r"\1x", it["text"])} for it in posts]
+    settings = {"seeds": ["lab", "labx"], "cascade": {"resamples": 1}}
+    folder = write_study(tmp_path / "study", posts, **settings, domains={"lab": {"drop": ["twice"]}})
+    review = folder / "review.toml"
+    review.write_text('[domains.elder]\ndrop = ["fox"]\nseen = ["den"]\n[domains.Lab]\ndrop = ["TWICE"]\n')
+
+    def domain(seed):
         make(folder)
-        assert set(wordtide.open(folder).domain_words["word"]) == before - (
-            {word} if not is_ticked else set()
-        )
-    assert '"fox"' in (folder / "review.toml").read_text()
+        return set(wordtide.open(folder).domain_words.filter(seed=seed)["word"])
+
+    def tick(word):
+        return page.get_by_label(f"Keep {word}", exact=True)
+
+    before = domain("lab")
+    first, second, third = sorted(before - {"lab"})[:3]
+    other = min(domain("labx") - {"labx"})
+    with browsing(folder / "report.html") as page:
+        for word in (first, other, second):
+            tick(word).uncheck()
+            expect(page.locator("#unsaved")).to_contain_text("1 change not saved")
+            saved = save_review(page, folder)
+            page.reload()
+            expect(tick(word)).not_to_be_checked()
+        assert {seed: set(lists["drop"]) for seed, lists in saved.items()} == {
+            "elder": {"fox"},
+            "lab": {first, second, "twice"},
+            "labx": {other},
+        }
+        assert set(saved["labx"]["seen"]) == domain("labx")
+        assert domain("lab") == before - {first, second}
+
+        # The run has them now, so an edit of the file is the later word.
+        page.reload()
+        expect(page.locator("#unsaved")).to_be_hidden()
+        review.write_text(review.read_text().replace(f'"{second}",', ""))
+        assert domain("lab") == before - {first}
+        page.reload()
+        expect(tick(second)).to_be_checked()
+        tick(first).check()
+        save_review(page, tmp_path)  # Saved, but never put in its place.
+        write_settings(folder, **settings, title="Run again")
+        assert domain("lab") == before - {first}
+        page.reload()
+        tick(third).uncheck()
+        save_review(page, folder)
+        assert domain("lab") == before - {third}
+
+        page.reload()
+        tick(second).uncheck()
+        page.get_by_role("button", name="Discard").click()
+        page.reload()
+        expect(tick(second)).to_be_checked()
 
 
 def test_hostile_posts_and_names_stay_text(tmp_path):

@@ -4,7 +4,6 @@ from collections import Counter
 from datetime import timedelta
 from itertools import accumulate
 
-from wordtide.core.review import REVIEW_FILE
 from wordtide.core.seeds import spellings_of
 from wordtide.report import palette
 from wordtide.report.figures.days import Series, Window
@@ -61,12 +60,6 @@ def _domain(reader: Reader, seed: str) -> Row:
             "words": [
                 [row.word, row.subtheme, palette.subtheme_colour(row.subtheme), row.view] for row in words
             ],
-            "keep": [
-                word
-                for word, row in reviewed.words.items()
-                if row.chosen_in == REVIEW_FILE and row.status != "dropped"
-            ],
-            "drop": [row.word for row in reviewed.dropped if row.chosen_in == REVIEW_FILE],
         },
     )
 

@@ -4,7 +4,9 @@ import json
 import re
 
 from wordtide.core.cascade_settings import Review
-from wordtide.report.reading import Reader, Row, bare
+from wordtide.core.review import REVIEW_FILE
+from wordtide.ingest.vocabulary import Vocabulary
+from wordtide.report.reading import Reader, Row
 
 
 def gather(reader: Reader, seed: str, level: int, senses: list[Row]) -> Row:
@@ -20,12 +22,18 @@ def gather(reader: Reader, seed: str, level: int, senses: list[Row]) -> Row:
 
 
 def saved(reader: Reader) -> list[tuple[str, dict[str, list[str]]]]:
-    """review.toml as it stands, so that saving one domain's review loses no other's."""
-    seeds = {bare(name): seed for seed in reader.seeds for name in (reader.as_written(seed), seed)}
-    return [
-        (name if name in reader.seeds else seeds.get(bare(name), name), choices.model_dump(exclude_none=True))
-        for name, choices in reader.study.review.domains.items()
-    ]
+    """review.toml as it stands, so that saving loses no earlier choice. Words are spelled as the page's ticks are."""
+    entries = []
+    for name, choices in reader.study.review.domains.items():
+        vocabulary, lists = Vocabulary.of(reader.study), choices.model_dump(exclude_none=True)
+        seed = name if name in reader.seeds else vocabulary.seed_word(name)
+        if seed in reader.seeds:
+            name, lists = (
+                seed,
+                {kind: vocabulary.spelled(words, REVIEW_FILE) for kind, words in lists.items()},
+            )
+        entries.append((name, lists))
+    return entries
 
 
 def _lines(reader: Reader, seed: str, level: int, senses: list[Row]) -> list[tuple[str, str]]:

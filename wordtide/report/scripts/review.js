@@ -1,23 +1,64 @@
 // Unticking a domain's words, and saving the choices as review.toml.
+// The page knows review.toml only as it was at the last run, so the browser remembers each choice made since.
 {
   const HEAD = `# Your review of each seed's domain. It belongs beside study.toml, and you can edit it.
 # drop: words to take out. keep: words that stay, whatever the cascade finds.
 # seen: the domain as you reviewed it. The report marks any other word as new.
 `;
+  const STORE = `wordtide review ${location.pathname}`;
   const banner = document.getElementById("unsaved");
-  const file = new Map(DATA.domains.saved);
   const reviews = all("article.domain").map((article, place) => ({
-    ...DATA.domains.domains[place], article, ticks: all(".ticks input", article), unsaved: new Set(),
+    ...DATA.domains.domains[place], article, ticks: all(".ticks input:enabled", article),
   }));
 
-  function choicesOf(review) {
-    const keep = new Set(review.keep), drop = new Set(review.drop);
-    for (const tick of review.ticks.filter((it) => it.checked !== it.defaultChecked)) {
-      (tick.checked ? keep : drop).add(tick.value);
-      (tick.checked ? drop : keep).delete(tick.value);
+  // The entries of review.toml at the last run, which another tab may know better than this one.
+  let asRun = DATA.domains.saved;
+
+  // What review.toml said at the last run: a word's list, or without a word the seed's `seen`.
+  function runWith(seed, word) {
+    const lists = new Map(asRun).get(seed) ?? {};
+    return word === null ? lists.seen ?? null : ["drop", "keep"].find((list) => lists[list]?.includes(word)) ?? null;
+  }
+
+  const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+  // Each is { seed, word, from, to, saved }: what the last run had, what is chosen, and what was last saved.
+  let choices = [];
+
+  function recall() {
+    try {
+      ({ asRun, choices } = JSON.parse(localStorage.getItem(STORE)) ?? { asRun, choices });
+    } catch { /* The browser keeps nothing, and the choices last as long as the page. */ }
+  }
+
+  function change(edit) {
+    recall();
+    edit();
+    // Once review.toml says something new about a word, that holds.
+    choices = choices.filter((it) => same(it.from, runWith(it.seed, it.word)) && !(same(it.from, it.to) && same(it.from, it.saved)));
+    try {
+      localStorage.setItem(STORE, JSON.stringify({ asRun, choices }));
+    } catch { /* As above. */ }
+    show();
+  }
+
+  const choiceOn = (seed, word) => choices.find((it) => it.seed === seed && it.word === word);
+
+  function choose(seed, word, to) {
+    const from = runWith(seed, word);
+    if (!choiceOn(seed, word)) choices.push({ seed, word, from, saved: from });
+    choiceOn(seed, word).to = to;
+  }
+
+  function chosenLists() {
+    const file = new Map(structuredClone(asRun));
+    for (const { seed, word, to } of choices) {
+      const lists = file.get(seed) ?? { drop: [], keep: [] };
+      if (word === null) lists.seen = to;
+      else for (const list of ["drop", "keep"]) lists[list] = [...lists[list].filter((it) => it !== word), ...(to === list ? [word] : [])].sort();
+      file.set(seed, lists);
     }
-    const seen = review.words.map(([word]) => word).filter((word) => !drop.has(word));
-    return { drop: [...drop].sort(), keep: [...keep].sort(), seen: seen.sort() };
+    return file;
   }
 
   // A JSON string is a TOML string too.
@@ -30,36 +71,53 @@
     return words.length ? `[\n${lines.map((line) => ` ${line}\n`).join("")}]` : "[]";
   }
 
+  const unsaved = () => choices.filter((it) => it.to !== it.saved && it.word !== null);
+
   // A domain that was neither changed nor saved keeps the entry that it had, and so its marks of new words.
   function save(pressed) {
-    for (const review of reviews.filter((it) => it === pressed || it.unsaved.size)) {
-      file.set(review.seed, choicesOf(review));
-      review.unsaved.clear();
+    for (const review of reviews.filter((it) => it === pressed || unsaved().some(({ seed }) => seed === it.seed))) {
+      const dropped = new Set(chosenLists().get(review.seed)?.drop);
+      choose(review.seed, null, review.words.map(([word]) => word).filter((word) => !dropped.has(word)).sort());
     }
-    const tables = [...file].map(([seed, lists]) => {
-      const lines = Object.entries(lists).map(([key, words]) => `${key} = ${listed(words)}\n`);
+    for (const choice of choices) choice.saved = choice.to;
+    const tables = [...chosenLists()].map(([seed, lists]) => {
+      const lines = Object.entries(lists).filter(([, words]) => words).map(([key, words]) => `${key} = ${listed(words)}\n`);
       return `\n[domains.${/^[\w-]+$/.test(seed) ? seed : JSON.stringify(seed)}]\n${lines.join("")}`;
     });
     const href = URL.createObjectURL(new Blob([HEAD, ...tables], { type: "application/toml" }));
     html("a", { href, download: "review.toml" }).click();
-    tell();
   }
 
-  const changes = () => reviews.reduce((sum, review) => sum + review.unsaved.size, 0);
+  const isTicked = (tick, list) => (list ? list === "keep" : tick.defaultChecked);
 
-  function tell() {
-    banner.hidden = !changes();
-    banner.replaceChildren(`${counted(changes(), "change")} not saved`, html("button", { class: "action save", onclick: () => save() }, "Save review.toml"));
+  function show() {
+    for (const { seed, ticks } of reviews) {
+      for (const tick of ticks) {
+        const choice = choiceOn(seed, tick.value);
+        tick.checked = isTicked(tick, choice ? choice.to : runWith(seed, tick.value));
+      }
+    }
+    const waiting = choices.filter((it) => it.word !== null).length;
+    banner.hidden = !waiting;
+    banner.replaceChildren(
+      unsaved().length ? `${counted(unsaved().length, "change")} not saved` : `${counted(waiting, "saved change")} not yet in a run`,
+      html("button", { class: "action save", onclick: () => change(() => save()) }, "Save review.toml"),
+      html("button", { class: "action", onclick: () => change(() => { choices = []; }) }, "Discard"),
+    );
   }
 
   for (const review of reviews) {
-    review.article.querySelector(".save")?.addEventListener("click", () => save(review));
+    review.article.querySelector(".save")?.addEventListener("click", () => change(() => save(review)));
     for (const tick of review.ticks) {
-      tick.addEventListener("change", () => {
-        if (!review.unsaved.delete(tick)) review.unsaved.add(tick);
-        tell();
-      });
+      tick.addEventListener("change", () => change(() => {
+        const from = runWith(review.seed, tick.value);
+        choose(review.seed, tick.value, tick.checked === isTicked(tick, from) ? from : tick.checked ? "keep" : "drop");
+      }));
     }
   }
-  addEventListener("beforeunload", (event) => { if (changes()) event.preventDefault(); });
+  if (reviews.some((it) => it.ticks.length)) {
+    change(() => { asRun = DATA.domains.saved; });
+    addEventListener("storage", () => { recall(); show(); });
+    addEventListener("beforeunload", (event) => { if (unsaved().length) event.preventDefault(); });
+  }
 }

@@ -76,7 +76,7 @@ def write_hostile_study(parent, **settings):
         },
         comparisons={f"+{MARKUP}{ESCAPES}": {"a": LEFT, "b": RIGHT, "meaning": True}},
         themes={"queries": ["river zqauthor1", f"loan {MARKUP}"], "keywords": ["zqauthor1"], "splits": 3},
-        leads={"communities": COMMUNITIES[:2]},
+        leads={"communities": [COMMUNITIES[0].upper(), COMMUNITIES[1]]},
         meaning={"min_words": 100, "dimensions": 8, "min_count": 1, "min_uses": 10, "main_language": False},
         axes={"shipped": [], "maps": 0, "own": {"who": {"plus": ["zqauthor2"], "minus": ["river"]}}},
         barriers={"classifiers": {"models": ["naive_bayes"], "barriers": ["geographic"], "min_events": 30}},

@@ -2,6 +2,9 @@
 
 import re
 import shutil
+from collections import defaultdict
+from contextlib import contextmanager
+from uuid import uuid4
 from xml.etree import ElementTree
 
 import polars as pl
@@ -10,6 +13,7 @@ from hostile import COMMUNITIES, canaries, write_hostile_study
 from studies import command, make, write_study
 
 import wordtide
+from wordtide.core.errors import UserError
 from wordtide.core.study import load_study
 from wordtide.core.tables import TABLES, Holds
 from wordtide.core.tables.schema import count, table, text
@@ -33,33 +37,132 @@ def test_a_column_that_declares_nothing_is_not_shared():
     assert [(it.name, it.columns) for it in sharing.shareable(tables)] == [("kept", (number,))]
 
 
-def test_rare_words_and_the_pairs_of_one_text_are_hidden(tmp_path):
-    texts = ["red fox ada", "red fox den ada", "fox red owl ada", "owl hen", "owl elk", *["den cub"] * 9]
-    authors = ["@Ada@host.test", "bob.host.test", *["Cy Dee"] * 12]
-    posts = [
+@contextmanager
+def masked_copy(folder, *keep, **planted):
+    """Of a study that was run only as far as its pairs, with some rows planted in later tables."""
+    results = wordtide.open(folder)
+    connection = results.connect()
+    for name in TABLES.keys() - set(results.tables):
+        columns = ", ".join(f"{it.name} {it.type}" for it in TABLES[name].columns)
+        connection.execute(f"CREATE TABLE {name} ({columns})")
+    for name, rows in planted.items():
+        connection.register("planted", pl.DataFrame(rows))
+        connection.execute(f"INSERT INTO {name} BY NAME FROM planted")
+    with sharing.masked(load_study(folder), connection, folder / f"{uuid4()}.duckdb", keep) as copy:
+        yield copy
+
+
+def shown(masked):
+    """The words and the pairs."""
+    words = masked.sql("SELECT DISTINCT unnest(words) FROM slice_texts").fetchall()
+    pairs = masked.sql("SELECT word_a || ' ' || word_b FROM bigram_tables WHERE slice = 'all'").fetchall()
+    return [{re.sub(r"-\d+", "", it) for (it,) in found} for found in (words, pairs)]
+
+
+def by_authors(texts, authors):
+    return [
         {"id": number, "time": "2021-03-01T12:00:00Z", "text": text, "author": author}
         for number, (text, author) in enumerate(zip(texts, authors, strict=True))
     ]
-    title = "Bob, cy-dee, @eve and foxes"
-    make(
-        write_study(tmp_path, posts, title=title, pairs={"min_count": 1, "weight": "count"}), "bigram_tables"
-    )
-    study = load_study(tmp_path)
-    for keep, third in {(): "(word)", ("ADA",): "ada"}.items():
-        connection = wordtide.open(tmp_path).connect()
-        for name in TABLES.keys() - set(wordtide.open(tmp_path).tables):
-            columns = ", ".join(f"{it.name} {it.type}" for it in TABLES[name].columns)
-            connection.execute(f"CREATE TABLE {name} ({columns})")
-        with sharing.masked(study, connection, tmp_path / f"{len(keep)}.duckdb", keep) as (shared, masked):
-            pairs = masked.sql("SELECT word_a, word_b FROM bigram_tables WHERE slice = 'all'").fetchall()
-            assert sorted((re.sub(r"-\d+", "", a), b) for a, b in pairs) == [
-                (third, "fox"),
-                (third, "red"),
-                ("fox", "red"),
-            ]
-            words = masked.sql("SELECT DISTINCT unnest(words) FROM slice_texts").fetchall()
-            assert {re.sub(r"-\d+", "", word) for (word,) in words} == {"red", "fox", "owl", "(word)", third}
-            assert shared.title == "(name-1), (name-2), (name-3) and foxes"
+
+
+def test_a_word_or_a_pair_needs_three_texts_and_three_authors(tmp_path):
+    texts = ["red fox ada", "red fox den ada", "fox red owl ada", "owl hen", "hen elk owl", "cub owl hen"]
+    authors = ["@Ada@host.test", "bob.host.test", *["Cy Dee"] * 4]
+    posts = by_authors([*texts, *["den cub"] * 9], [*authors, *(f"fan{number}" for number in range(9))])
+    title = "Bob, cy-dee, @eve, zoe.bsky.social, (555) 201-9988x12 and foxes, 2021-03-01 2021-04-01"
+    pairs = {"min_count": 1, "weight": "count"}
+    make(write_study(tmp_path, posts, title=title, pairs=pairs), "bigram_tables")
+    with masked_copy(tmp_path) as (shared, masked):
+        assert shown(masked) == [{"red", "fox", "(word)"}, {"(word) fox", "(word) red", "fox red"}]
+        names = ", ".join(f"(name-{number})" for number in range(1, 6))
+        assert shared.title == f"{names} and foxes, 2021-03-01 2021-04-01"
+    with masked_copy(tmp_path, "ADA", "cy dee") as (_, masked):
+        words = {"red", "fox", "ada", "owl", "hen", "(word)"}
+        assert shown(masked) == [words, {"ada fox", "ada red", "fox red", "hen owl"}]
+    with pytest.raises(UserError, match=r"'Cy Dea'\. Did you mean 'Cy Dee'"), masked_copy(tmp_path, "Cy Dea"):
+        pass
+
+
+def test_an_authors_name_of_several_words_is_no_pair(tmp_path):
+    names = {
+        "Zelda Quist": "Zelda Quist's",
+        "Roe, Ines M.": "Ines Roe",
+        "@IvoMarsh": "Ivo Marsh",
+        "Dr. José Pérez Gil": "Jose Perez",
+        "山田太郎": "山田太郎",
+        "Bill Stone": "Bill Stone",
+    }
+    texts = [f"a{n} {name} b{n}" for n, name in enumerate([*names.values(), "Mona Lisa"] * 3)]
+    texts += [f"{word} c{n}" for word in ("bill", "stone") for n in range(40)]
+    # Each part is in enough posts of its own, but still mostly stands beside the other.
+    texts += [f"{word} d{n}" for word in ("ivo", "marsh") for n in range(3)]
+    authors = [*names, *(f"fan{number}" for number in range(len(texts) - len(names)))]
+    make(write_study(tmp_path, by_authors(texts, authors), pairs={"min_count": 3}), "bigram_tables")
+    with masked_copy(tmp_path) as (_, masked):
+        words, pairs = shown(masked)
+    assert {word for word in words if not word[-1].isdigit()} == {"bill", "stone", "mona", "lisa", "(word)"}
+    assert pairs == {"lisa mona"}
+
+
+def test_a_classifiers_features_and_a_words_associates_follow_the_same_rules(tmp_path):
+    texts = [f"a{n} the bill stone b{n}" for n in range(3)] + [f"{it} my boss hides cash" for it in "xyz"]
+    texts += [f"{word} c{n}" for word in ("bill", "stone", "boss", "hides") for n in range(40)]
+    authors = ["Bill Stone", *(f"fan{number}" for number in range(1, len(texts)))]
+    make(write_study(tmp_path, by_authors(texts, authors)), "bigram_tables")
+    planted = {
+        "barrier_weights": [
+            {"kind": "word", "feature": it} for it in ("boss", "the bill", "bill stone", "boss hides")
+        ],
+        "term_associations": [{"keyword": "bill", "word": it} for it in ("stone", "boss")],
+    }
+    with masked_copy(tmp_path, **planted) as (_, masked):
+        assert masked.sql("SELECT feature FROM barrier_weights ORDER BY 1").fetchall() == [
+            ("boss",),
+            ("the bill",),
+        ]
+        assert masked.sql("SELECT word FROM term_associations").fetchall() == [("boss",)]
+
+
+def rebuilt(folder, start):
+    """The longest wording that a reader can chain from one word, through the ordered pairs of every table."""
+    follows = defaultdict(set)
+    for path in (folder / "tables").glob("*.csv"):
+        table = pl.read_csv(path, infer_schema=False)
+        features = table["feature"].str.split(" ") if "feature" in table else []
+        pairs = table.select("word_a", "word_b").rows() if "word_a" in table else []
+        for first, second in [*pairs, *(it for it in features if len(it) == 2)]:
+            follows[first].add(second)
+    wording = [start]
+    while onward := follows[wording[-1]] - set(wording):
+        wording.append(min(onward))
+    return " ".join(wording)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_authors", [True, False])
+def test_a_quoted_post_cannot_be_rebuilt(tmp_path, has_authors):
+    secrets = [
+        "boss hides cash",
+        "sister sold grandpa's medals online",
+        "nurse skipped night rounds twice blamed intern",
+    ]
+    common = "rain floods road"
+    # Each word is common, though always alone, so that only the pairs could tell.
+    texts = [f"x{n} {word}" for secret in secrets for word in secret.split() for n in range(10, 14)]
+    texts += [f"{quoter} {secret}" for secret in secrets for quoter in ("", "wow:", "lol", "yikes")]
+    texts += [f"y{n} {common} z{n}" for n in range(4)]
+    authors = [f"fan{number}" if has_authors else None for number in range(len(texts))]
+    # The order is given away, and templates are not looked for: the best case for a reader.
+    settings = {"pairs": {"ordered": True, "radius": 1, "min_count": 3}, "templates": {"once": False}}
+    make(write_study(tmp_path, by_authors(texts, authors), **settings))
+    command("export", tmp_path, "--only", "csv")
+    command("export", tmp_path, "--only", "csv", "--only", "report", "--share")
+    for secret in secrets:
+        first = secret.split()[0]
+        assert rebuilt(tmp_path / "exports", first) == secret
+        assert [rebuilt(tmp_path / "exports" / "share", word) for word in secret.split()] == secret.split()
+    assert rebuilt(tmp_path / "exports" / "share", "rain") == common
 
 
 @pytest.fixture(scope="module", params=["careful", "paper"])

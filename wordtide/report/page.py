@@ -18,7 +18,7 @@ from wordtide.report.parts import PARTS
 from wordtide.report.posts.samples import page_samples
 from wordtide.report.reading import Reader
 from wordtide.report.script import as_json, policy, script
-from wordtide.report.sharing import WORD_TEXTS
+from wordtide.report.shared_voices import LEAST_VOICES
 
 
 def render_report(study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> str:
@@ -56,7 +56,7 @@ def _render(reader: Reader, place_figure: Callable[[Draw, str], str]) -> str:
             style=_style(),
             script=script(),
             policy=policy(),
-            word_texts=WORD_TEXTS,
+            least_voices=LEAST_VOICES,
             # Called at the end of the page, when every view has been asked for.
             data=lambda: as_json(
                 {part.name: found.data for part, found in parts if hasattr(found, "data")}

@@ -72,13 +72,6 @@ class Reader:
         )
 
     @cached_property
-    def hides_pairs(self) -> bool:
-        """Whether this is a page for sharing, of a study in which a pair of one text can reach a threshold."""
-        # One text can be in both slices of a comparison, whose weights count together.
-        is_low = any(row.min_count <= 2 for row in [*self.slices.values(), *self.comparisons])
-        return self.sharing and (self.settings.pairs.weight == "count" or is_low)
-
-    @cached_property
     def bursts(self) -> list[Row]:
         """In order of time, each with the letter that stands for it on the page."""
         bursts = self.rows("FROM burst_slices ORDER BY first_day")

@@ -11,6 +11,7 @@ from wordtide.core.settings import BUILT_IN_SLICES
 from wordtide.core.study import FROZEN_FILE, SETTINGS_FILE, Study
 from wordtide.core.user_files import read_toml
 from wordtide.ingest.tokenizer import split_phrases
+from wordtide.report.shared_names import RUN, spelling
 
 LEFT_OUT = "(left out)"
 _CODES = {"timezone", "language", "languages", "encoding", "format", "shipped", "alignments", "cron"}
@@ -30,23 +31,16 @@ _WORDS = {
 }
 _PROSE = {"title", "query", "queries"}
 # A handle, an address, or anything else that is written as they are.
-_ADDRESS = re.compile(r"""[^\s"()]*(?:@|://|www\.|\w\.[a-z]{2,}/|\b(?:u|user)/)[^\s"()]*""", re.IGNORECASE)
-_RUN = re.compile(r"[^\W_]+")
+_ADDRESS = re.compile(
+    r"""[^\s"()]*(?:@|://|www\.|\w\.[a-z]{2,}/|\b(?:u|user)/|\.bsky\.|\w#\d{4})[^\s"()]*(?<!,)""",
+    re.IGNORECASE,
+)
+# Nine digits or more, unless they open with a date or a year, as the names of slices often do.
+_DATED = r"(?:19|20)\d\d\b|\d\d?[-.]\d\d?[-.](?:19|20)\d\d"
+_PHONE = re.compile(
+    rf"(?<![\d.-])(?<!\d )(?!{_DATED})[+(]*\d(?:[-. ()]{{0,2}}\d){{8,}}(?: ?(?:x|ext\.?) ?\d+)?"
+)
 _LONGEST_NAME = 6  # In runs of letters.
-
-
-def spelling(name: str) -> str:
-    """What `@Ada_L`, `Ada L` and `#AdaL` have in common."""
-    return "".join(_RUN.findall(name.lower()))
-
-
-def author_spellings(authors: str) -> str:
-    """A query for the spellings of authors' names, with and without a server: `ada@host`, `ada.host.social`."""
-    handle = r"regexp_extract(name, '^(?:@|/?u/)?([^\s@]+?)(?:@\S+|(?:\.[\w-]+){2,})?$', 1)"
-    return (
-        f"SELECT DISTINCT name FROM (SELECT unnest([spelling(name), spelling({handle})]) AS name FROM ({authors})) "
-        "WHERE strlen(name) >= 3"
-    )
 
 
 class _SharedStudy(Study):
@@ -130,7 +124,7 @@ class Disguise:
         return self._without_people(text) != text
 
     def _without_people(self, text: str) -> str:
-        found = [it.span() for it in _ADDRESS.finditer(text)]
+        found = [it.span() for pattern in (_ADDRESS, _PHONE) for it in pattern.finditer(text)]
         found += [(a, b) for a, b in _spans(text) if spelling(text[a:b]) in self._authors]
         pieces, end = [], 0
         for a, b in sorted(found, key=lambda span: (span[0], -span[1])):
@@ -145,7 +139,7 @@ class Disguise:
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     """Each stretch of a text that could be a name."""
-    runs = list(_RUN.finditer(text))
+    runs = list(RUN.finditer(text))
     for place, first in enumerate(runs):
         yield from ((first.start(), last.end()) for last in runs[place : place + _LONGEST_NAME])
 

@@ -40,7 +40,8 @@ def _change(reader: Reader, comparison: Row, aside: str) -> str:
     def moved(number: int, verb: str) -> str:
         pairs = reader.changed_pairs(comparison.comparison, rose=verb == "rose", most=_MOST_PAIRS)
         names = ", ".join(pair.name for pair in pairs) + ("…" if number > len(pairs) else "")
-        return f"{counted(number, 'pair')} {verb} ({names})" if number else f"no pair {verb}"
+        examples = f" ({names})" if pairs else ""  # A page for sharing may have none.
+        return f"{counted(number, 'pair')} {verb}{examples}" if number else f"no pair {verb}"
 
     moves = f"{moved(comparison.risen, 'rose')} and {moved(comparison.fallen, 'fell')}"
     caveat = ", by p without correction" if reader.settings.change.correction == "none" else ""

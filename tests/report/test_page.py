@@ -225,9 +225,9 @@ def test_a_shared_page_explains_its_aliases_keeps_the_tests_counts_and_takes_no_
     ]  # Six of the pairs that rose are not in the shared table.
     shared = render_report(study(pairs={"weight": "count"}), connect(tables), sharing=True)
     for expected in (
-        "(word-17) for a word in fewer than 3",
+        "(word-17) for a word that fewer than 3 authors",
         "▲ Rose 1 of 7",
-        "not counting those that only one text",
+        "counting only the pairs that can be shared",
     ):
         assert expected in text_of(shared)
     assert "review.toml" not in text_of(shared)

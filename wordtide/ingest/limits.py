@@ -24,11 +24,22 @@ class Growth(NamedTuple):
     times: float = 250
     """Past those, so many times the compressed bytes."""
 
+    def most(self, packed: int, *, is_deflate: bool = True) -> float:
+        return max(self.free, packed * self.times * (1 if is_deflate else _STRONGER))
+
     def check(self, path: object, packed: int, unpacked: int, *, is_deflate: bool = True) -> None:
-        if unpacked > max(self.free, packed * self.times * (1 if is_deflate else _STRONGER)):
+        if unpacked > self.most(packed, is_deflate=is_deflate):
             raise UserError(
                 f"{path} grows to hundreds of times its size when it is decompressed, as a compression bomb "
                 "does and no export. If you trust it, unpack it yourself and name the result in `paths`."
+            )
+
+    def check_repeats(self, path: object, packed: int, unpacked: int, *, is_deflate: bool = True) -> None:
+        """The same for a format that stores a value once, and refers to it from many places."""
+        if unpacked > self.most(packed, is_deflate=is_deflate):
+            raise UserError(
+                f"{path} repeats its values so often that it grows to hundreds of times its size, as a "
+                "compression bomb does and no export. If you trust it, save it as CSV UTF-8."
             )
 
     def of_member(self, size: int, packed: int, unpacked: int) -> "Growth":

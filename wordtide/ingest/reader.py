@@ -18,6 +18,7 @@ from wordtide.ingest.encoding import ACCENTED_SAMPLES, accented_words, first_acc
 from wordtide.ingest.formats import open_table
 from wordtide.ingest.formats.base import Export, InputFile, Roles, Table
 from wordtide.ingest.garbled import were_utf8
+from wordtide.ingest.limits import Growth
 from wordtide.ingest.rows import MISSING, MISSING_OR_LOST, ROW_SCHEMA, as_read, judged, or_null
 from wordtide.ingest.spellings import plain
 from wordtide.ingest.streams import NoTable
@@ -59,9 +60,16 @@ def inspect_file(path: Path, source: Source) -> dict[str, Layout | NoTable]:
 
 def read_rows(path: Path, source: Source, study_timezone: str) -> Iterator[pl.DataFrame]:
     """Batches in ROW_SCHEMA. A file can be refused after its last batch, so keep none until the end."""
-    passed_over = []
+    passed_over, size = [], 0
+
+    def weigh(cells: pl.DataFrame) -> None:
+        # Any format may hold a text once and use it often, as a page of retweets or a chat's name does.
+        nonlocal size
+        size += int(cells.estimated_size())
+        Growth().check_repeats(path, path.stat().st_size, size, is_deflate=False)
+
     for name, rows in _each_part(
-        InputFile(path, source, whole=True), lambda part: _rows(part, study_timezone)
+        InputFile(path, source, whole=True), lambda part: _rows(part, study_timezone, weigh)
     ):
         if isinstance(rows, NoTable):
             passed_over.append(rows)
@@ -147,7 +155,9 @@ def _layout(file: InputFile) -> Layout:
     )
 
 
-def _rows(file: InputFile, study_timezone: str) -> Iterator[pl.DataFrame]:
+def _rows(
+    file: InputFile, study_timezone: str, weigh: Callable[[pl.DataFrame], None]
+) -> Iterator[pl.DataFrame]:
     table, export, roles = _open(file)
     source = file.source
 
@@ -163,6 +173,7 @@ def _rows(file: InputFile, study_timezone: str) -> Iterator[pl.DataFrame]:
     times = TimeReader(source, local_zone, study_timezone, every_time, file.is_sheet)
     tally, samples_wanted = Tally(), ACCENTED_SAMPLES if table.encoding else 0
     for cells in ahead(_cells(table, roles)):
+        weigh(cells)
         try:
             tidied = export.tidy(cells, source.columns) if export else cells
             posted_at = times.read(tidied["time"], tidied["zone"] if takes_zones else None)

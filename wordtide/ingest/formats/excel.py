@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -13,7 +13,8 @@ import polars as pl
 from wordtide.core.errors import UserError
 from wordtide.ingest.formats.base import InputFile
 from wordtide.ingest.formats.delimited import Delimited
-from wordtide.ingest.limits import LARGEST_WORKBOOK, MOST_CELLS, Growth
+from wordtide.ingest.formats.excel_size import check_xls, check_xlsx
+from wordtide.ingest.limits import LARGEST_WORKBOOK, Growth
 from wordtide.ingest.streams import Member, NoTable, Place, open_bytes
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ _ERRORS = {
     "Null": "#NULL!",
     "Num": "#NUM!",
 }
-_ADDRESS = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,19})""")
 
 
 class Excel(Delimited):
@@ -62,12 +62,17 @@ def sheets(file: InputFile, members: list[Member] | None) -> Iterator[InputFile]
     """The sheets that hold anything. `members` are those of an .xlsx file's archive."""
     import fastexcel  # Most studies have no workbook.
 
-    _check_size(file.path, members or [])
     with open_bytes(file.path) as stream:
         content = stream.read(LARGEST_WORKBOOK)
     try:
+        if members is None:
+            check_xls(file.path, content)
+        else:
+            check_xlsx(file.path, members, len(content))
         book = fastexcel.read_excel(content)
         tables = {name: _as_csv(book, name) for name in book.sheet_names}
+    except UserError:
+        raise
     except BaseException as error:
         # A panic in Rust is no Exception, and its class cannot be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
@@ -118,23 +123,3 @@ def _as_shown(column: pl.Series) -> pl.Series:
     stamps = column.filter(column.str.contains(r"^\d{4}-\d\d-\d\d \d\d:"))
     is_days = len(stamps) and stamps.str.ends_with(" 00:00:00").all()
     return column.str.strip_suffix(" 00:00:00") if is_days else column
-
-
-def _check_size(path: Place, members: list[Member]) -> None:
-    """A sheet is loaded whole, with room for every cell between its corners, so two far cells are a bomb."""
-    size = 0
-    for member in members:
-        rows, letters, tail = 0, {b""}, b""
-        with open_bytes(member) as stream:
-            while piece := stream.read(1_000_000):
-                size += len(piece)
-                addresses = _ADDRESS.findall(tail + piece)
-                rows = max([rows, *(int(row) for _, row in addresses)])
-                letters.update(column.upper() for column, _ in addresses)
-                width = max(reduce(lambda number, it: number * 26 + it - 64, name, 0) for name in letters)
-                if size > LARGEST_WORKBOOK or rows * width > MOST_CELLS:
-                    raise UserError(
-                        f"{path} is too large a workbook: it unpacks to over {LARGEST_WORKBOOK:,} bytes, or a "
-                        f"sheet spans over {MOST_CELLS:,} cells. Save the sheet as CSV UTF-8."
-                    )
-                tail = piece[-64:]

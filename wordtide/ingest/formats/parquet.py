@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from wordtide.core.errors import UserError
 from wordtide.ingest.formats import base
 from wordtide.ingest.formats.base import InputFile, Table
+from wordtide.ingest.formats.parquet_size import check_parquet
 from wordtide.ingest.streams import open_seekable
 
 _ROWS_AT_ONCE = base.BATCH_ROWS // 5  # rows may be whole articles, and their size is unknown beforehand
@@ -22,7 +23,7 @@ class Parquet(Table):
 
     def __init__(self, file: InputFile) -> None:
         super().__init__(file)
-        with self._open() as parquet:
+        with self._open(None, base.SAMPLE_ROWS) as parquet:
             first = next(parquet.iter_batches(base.SAMPLE_ROWS), None)
             start = _flat(pa.Table.from_batches([first] if first else [], parquet.schema_arrow))
             self.sample = {
@@ -36,7 +37,7 @@ class Parquet(Table):
 
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         line = 1
-        with self._open() as parquet:
+        with self._open(columns, None) as parquet:
             for batch in parquet.iter_batches(_ROWS_AT_ONCE, columns=list(columns)):
                 table = _flat(pa.Table.from_batches([batch]))
                 cells = pl.DataFrame({str(at): _as_text(table[name]) for at, name in enumerate(columns)})
@@ -46,9 +47,11 @@ class Parquet(Table):
                 line += len(cells)
 
     @contextmanager
-    def _open(self) -> Iterator[pq.ParquetFile]:
+    def _open(self, columns: Sequence[str] | None, rows: int | None) -> Iterator[pq.ParquetFile]:
+        """The file, once it is known that so many `rows` of these `columns` are safe to read."""
         with open_seekable(self.file.path) as stream:
             try:
+                check_parquet(self.file.path, stream, columns, rows)
                 yield pq.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
             except (pa.ArrowException, pl.exceptions.PolarsError, OSError, KeyError, ValueError) as error:
                 cause = str(error).partition("\n")[0]

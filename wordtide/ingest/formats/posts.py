@@ -52,7 +52,8 @@ class PostTable(Table):
             if isinstance(post, str):
                 yield line, 0, post, ()
             else:
-                yield line, len(post.body or ""), None, [getattr(post, name) for name in columns]
+                cells = [getattr(post, name) for name in columns]
+                yield line, sum(map(len, filter(None, cells))), None, cells
 
 
 def host_of(url: str | None) -> str | None:

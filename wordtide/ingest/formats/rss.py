@@ -3,6 +3,7 @@
 import io
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from wordtide.core.fingerprint import fingerprint
 from wordtide.ingest.formats.base import InputFile, printable
 from wordtide.ingest.formats.html_text import html_text
 from wordtide.ingest.formats.posts import Post, PostTable, host_of
-from wordtide.ingest.limits import LARGEST_FEED
+from wordtide.ingest.limits import LARGEST_FEED, Growth
 from wordtide.ingest.streams import open_bytes
 
 _ROOT = r"(?:\w+:)?(?:rss|feed|RDF)"
@@ -52,6 +53,8 @@ class FeedDocument:
     def __init__(self, content: bytes, encoding: str | None = None) -> None:
         import feedparser  # It is slow to load, and most studies have no feed.
 
+        if _size_of_entities(content) > Growth().free:
+            raise ValueError("XML whose entities grow to many times its size")
         headers = {"content-type": f"application/xml; charset={encoding}"} if encoding else None
         # Anything but a stream could be taken for a path or an address.
         stream = io.BytesIO(_LONG_REFERENCES.sub(_whole_characters, content))
@@ -70,6 +73,14 @@ class FeedDocument:
             raise ValueError("a feed that is cut short")
         self.posts = [_post(entry, parsed.feed) for entry in parsed.entries]
         self.links: dict[str, str] = {link["rel"]: link.get("href") for link in parsed.feed.get("links", ())}
+
+
+def _size_of_entities(content: bytes) -> int:
+    """feedparser writes out each use of an entity that the feed declares, though none within another."""
+    xml = content.replace(b"\0", b"")  # What UTF-16 puts between the letters.
+    declared = re.findall(rb"""<!ENTITY\s+([^\s<]+)\s+("[^"]*"|'[^']*')""", xml)
+    uses = Counter(re.findall(rb"&([^\s&;]+);", xml) if declared else ())
+    return sum(len(value) * uses[name] for name, value in declared)
 
 
 def _whole_characters(references: re.Match[bytes]) -> bytes:

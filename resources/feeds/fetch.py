@@ -46,7 +46,7 @@ class Fetch:
     def keep(self, page: Page) -> None:
         """Save the items of a page that are neither forgotten nor saved already."""
         remembered = page.remembered(self.is_forgotten)
-        if new := [at for at in remembered if not self.saved.holder(page.ids[at])]:
+        if new := [at for at in remembered if not self.saved.holder(page.marks[at])]:
             try:
                 self.saved.add(page, new)
             except ValueError:

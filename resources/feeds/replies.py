@@ -4,7 +4,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from itertools import combinations, islice
 from typing import Any, ClassVar
 
 from wordtide.ingest.formats.eventregistry import article_post, is_article
@@ -24,6 +24,8 @@ class Page(ABC):
         """Each item is its own post, followed by any that it embeds."""
         self.content = content
         self.ids = [posts[0].id or "" for posts in items]
+        self.marks = [[post_id] for post_id in self.ids]
+        """Each item's marks. One that shares a mark with a saved item is that item, perhaps edited."""
         cleaned = iter(as_read([(post.id, post.author) for posts in items for post in posts]))
         self._identities = [list(islice(cleaned, len(posts))) for posts in items]
 
@@ -44,6 +46,7 @@ class FeedPage(Page):
     def __init__(self, content: bytes) -> None:
         self.feed = FeedDocument(content)
         super().__init__(content, [[post] for post in self.feed.posts])
+        self.marks = list(map(_item_marks, self.feed.posts, self.feed.has_guid))
 
     def _cut(self, kept: set[int]) -> bytes:
         """Cuts the text, since many feeds are not XML that a strict parser would take."""
@@ -61,6 +64,22 @@ class FeedPage(Page):
             if [post.id for post in FeedDocument(content).posts] == [self.ids[at] for at in sorted(kept)]:
                 return content
         raise ValueError("a feed too malformed to tell its items apart")
+
+
+def _item_marks(post: Post, has_guid: bool) -> list[str]:
+    """Some feeds give a guid to one item after another, and some give none and then edit their items."""
+    marks: list[tuple[str | None, ...]]
+    if has_guid:
+        marks = [(post.id, post.time), (post.id, post.body or post.title)]
+        marks += [(post.id, post.url, post.title)] * bool(post.title)
+    else:
+        marks = [(post.id,)]
+        # The body and any two of the link, the time and the title.
+        if post.body:
+            marks += [
+                (post.body, *two) for two in combinations((post.url, post.time, post.title), 2) if all(two)
+            ]
+    return list(map(json.dumps, marks))
 
 
 def _spans(text: str, name: str) -> list[tuple[int, int]]:

@@ -83,7 +83,7 @@ def _keep(fetch: Fetch, reply: Reply) -> FeedPage:
 
 def _known(fetch: Fetch, page: FeedPage, read_through: str) -> list[bool]:
     """Whether each item was saved before this walk began. A killed run may have saved a page of the walk."""
-    holders = (fetch.saved.holder(page.ids[at]) for at in page.remembered(fetch.is_forgotten))
+    holders = (fetch.saved.holder(page.marks[at]) for at in page.remembered(fetch.is_forgotten))
     return [holder is not None and holder <= read_through for holder in holders]
 
 

@@ -12,7 +12,7 @@ from wordtide.core.files import write_atomically
 from wordtide.resources.feeds.replies import IsForgotten, Page, saved_page
 from wordtide.resources.feeds.state import write_if_changed
 
-# Digests of each reply's ids. It only spares a run from parsing every reply again.
+# Digests of each reply's marks. It only spares a run from parsing every reply again.
 _INDEX_FILE = ".index.json"
 _NAME = re.compile(r"\d{8}T\d{6}-\d{6}Z\.(?:xml|json)")
 _STAMP = "%Y%m%dT%H%M%S-%fZ"
@@ -24,15 +24,15 @@ class SavedReplies:
         _remove_drafts(folder)
         indexed: dict[str, list[str]] = {}
         with suppress(FileNotFoundError, ValueError, RecursionError):
-            indexed = json.loads((folder / _INDEX_FILE).read_bytes())
+            indexed = json.loads((folder / _INDEX_FILE).read_bytes()).get("marks", {})
         names = sorted(path.name for path in folder.iterdir() if _NAME.fullmatch(path.name))
         self._index = {name: indexed.get(name) or _digests_in(folder / name) for name in names}
         self._holders = {digest: name for name in reversed(names) for digest in self._index[name]}
         self.newest = max(names, default="")
 
-    def holder(self, post_id: str) -> str | None:
-        """The name of the first reply that holds a post."""
-        return self._holders.get(_digest(post_id))
+    def holder(self, marks: list[str]) -> str | None:
+        """The name of the first reply that holds the item with these marks."""
+        return min(filter(None, (self._holders.get(_digest(mark)) for mark in marks)), default=None)
 
     def add(self, page: Page, kept: list[int]) -> None:
         now = datetime.now(UTC)
@@ -42,12 +42,12 @@ class SavedReplies:
             now = max(now, last + timedelta(microseconds=1))
         name = now.strftime(_STAMP) + page.suffix
         write_atomically(self._folder / name, page.with_only(kept))
-        self.newest, self._index[name] = name, [_digest(page.ids[at]) for at in kept]
+        self.newest, self._index[name] = name, [_digest(mark) for at in kept for mark in page.marks[at]]
         for digest in self._index[name]:
             self._holders.setdefault(digest, name)
 
     def save_index(self) -> None:
-        write_if_changed(self._folder / _INDEX_FILE, json.dumps(self._index).encode())
+        write_if_changed(self._folder / _INDEX_FILE, json.dumps({"marks": self._index}).encode())
 
 
 def erase_items(folder: Path, is_forgotten: IsForgotten) -> int:
@@ -81,10 +81,10 @@ def _remove_drafts(folder: Path) -> None:
 
 def _digests_in(path: Path) -> list[str]:
     try:
-        return [_digest(post_id) for post_id in saved_page(path.read_bytes()).ids]
+        return [_digest(mark) for marks in saved_page(path.read_bytes()).marks for mark in marks]
     except ValueError:
         return []  # The import names a damaged file.
 
 
-def _digest(post_id: str) -> str:
-    return hashlib.sha256(post_id.encode(errors="backslashreplace")).hexdigest()[:20]
+def _digest(mark: str) -> str:
+    return hashlib.sha256(mark.encode(errors="backslashreplace")).hexdigest()[:20]

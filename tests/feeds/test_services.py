@@ -134,3 +134,27 @@ def test_event_registrys_errors(tmp_path, serve, reply, words):
     assert words in fetch(tmp_path, service).problem
     assert len(service.requests) == 1
     assert not replies(tmp_path)
+
+
+def bodies_saved(folder, service, items):
+    """After each item has been the feed's only one, at a fetch of its own."""
+    for guid, link, day, title, body in items:
+        item = (
+            f"<item><guid>{guid}</guid><link>https://news.example/{link}</link><title>{title}</title>"
+            f"<description>{body}</description><pubDate>2024-03-0{day}T10:00:00Z</pubDate></item>"
+        )
+        service.fail((200, {}, rss_document([item.replace("<guid></guid>", "")]).encode()))
+        fetch(folder, service)
+    return rows(folder)["fields"].list.last().to_list()
+
+
+def test_an_item_that_only_reuses_a_guid_is_new(tmp_path, serve):
+    first, other = ("urn:a", "a", 1, "Flood", "it rose"), ("urn:a", "b", 3, "Vote", "they met")
+    edits = [("urn:a", "a", 1, "Floods", "it rises"), ("urn:a", "a", 2, "Flood", "it fell")]
+    assert bodies_saved(tmp_path, serve(FakeRss), [first, *edits, other, first]) == ["it rose", "they met"]
+
+
+def test_an_edited_item_without_a_guid_counts_once(tmp_path, serve):
+    versions = [("a", 1, "Flood"), ("a?utm=1", 1, "Flood"), ("a", 2, "Flood"), ("a", 1, "Floods")]
+    items = [*(("", *version, "it rose") for version in versions), ("", "a", 3, "Flood", "it fell")]
+    assert bodies_saved(tmp_path, serve(FakeRss), items) == ["it rose", "it fell"]

@@ -156,6 +156,17 @@ def test_a_table_without_a_header_keeps_its_first_post(tmp_path, content, header
     assert rows.select("line", "reason").rows() == [(line + 1, None) for line in range(content.count("\n"))]
 
 
+@pytest.mark.parametrize("time", ["", "NA", "#VALUE!", "1,325"])
+def test_a_first_post_without_a_time_is_no_header(tmp_path, time):
+    with pytest.raises(UserError, match="no header"):
+        read(tmp_path, f'news,t5_3,it rose at night,"{time}"\n{HEADLESS}')
+
+
+def test_a_header_with_an_unnamed_column_of_times_is_one(tmp_path):
+    with pytest.raises(UserError, match='time = "column 1"'):
+        read(tmp_path, ",text\n2020-01-01,so it goes\n2020-01-02,and goes on\n")
+
+
 def test_naming_the_first_posts_cells_does_not_lose_it(tmp_path):
     with pytest.raises(UserError, match="no header"):
         read(tmp_path, HEADLESS, columns={"time": "1325376000", "text": "some text"})

@@ -1,6 +1,6 @@
 import pytest
 from ingest.reading import layout, read
-from studies import command, make, rows, write_study
+from studies import command, holders, make, rows, write_study
 
 import wordtide
 from wordtide.core.errors import UserError
@@ -84,3 +84,17 @@ def test_the_user_is_told(tmp_path):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "<h4>Garbled text</h4>" in page
     assert '<td>posts.csv<td>utf-8<td class="wrap"><bdi>cafÃ©</bdi>' in page
+
+
+@pytest.mark.slow
+def test_a_sample_of_accents_is_neither_shared_nor_kept_after_forgetting(tmp_path):
+    make(write_study(tmp_path, ["sound words", "the zqwombaté spoke", "un café"]))
+    command("freeze", tmp_path, "first")
+    assert (
+        "zqwombaté"
+        in rows(wordtide.open(tmp_path), "SELECT min(accented), max(accented) FROM file_encodings")[0]
+    )
+    command("export", tmp_path, "--share")
+    shared = holders(tmp_path / "exports", "zqwombat")
+    command("forget", tmp_path, "--post", "1")
+    assert (shared, holders(tmp_path, "zqwombat")) == ([], ["posts.csv"])

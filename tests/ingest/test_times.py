@@ -261,6 +261,12 @@ def test_a_zone_column_serves_every_time_that_names_no_zone(tmp_path):
     assert utc(read(tmp_path, apart)) == ["2020-03-02 13:00:00"]
 
 
+def test_a_zone_column_serves_a_mapped_time_unless_the_source_has_a_zone(tmp_path):
+    content = "When,tz,text\n2020-03-02 22:00:00,Asia/Tokyo,a\n"
+    assert utc(read(tmp_path, content, columns={"time": "When"})) == ["2020-03-02 13:00:00"]
+    assert utc(read(tmp_path, content, columns={"time": "When"}, timezone="UTC")) == ["2020-03-02 22:00:00"]
+
+
 def test_a_profiles_zone_does_not_move_a_time_in_utc(tmp_path):
     content = "created_utc,timezone,text\n2020-03-02 22:00:00,Asia/Tokyo,a\n"
     assert utc(read(tmp_path, content)) == ["2020-03-02 22:00:00"]

@@ -64,6 +64,9 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
     roles |= _comment_roles(free, table.sample)
     settled = table.roles | (export.roles(table.sample) if export else {}) | mapped
     roles |= settled | ({"comment": ()} if "text" in settled else {})
+    last = roles["time"][-1] if mapped.get("time") else None
+    if last and not (table.file.source.timezone or is_zone_column(last, table.sample[last])):
+        roles["time"] += _zone_columns(free, table.sample)
     if "text" not in settled:
         roles["text"] = _with_long_column(roles, table.sample)
     if missing := [role for role in needed if not roles[role]]:
@@ -154,10 +157,14 @@ def _time_columns(columns: Sequence[str], sample: dict[str, list[str]]) -> tuple
     dates.sort(key=lambda name: bool(sample[name]) and not any(map(_FOUR_DIGITS.search, sample[name])))
     if not dates:
         return ()
-    zones = [name for name in all_named(columns, ZONE_NAMES) if is_zone_column(name, sample[name])][:1]
+    zones = _zone_columns(columns, sample)
     if mostly(sample[dates[0]], _has_clock):
         return (dates[0], *zones)
     return (dates[0], clocks[0], *zones) if clocks else (dates[0],)
+
+
+def _zone_columns(columns: Sequence[str], sample: dict[str, list[str]]) -> tuple[str, ...]:
+    return tuple(name for name in all_named(columns, ZONE_NAMES) if is_zone_column(name, sample[name]))[:1]
 
 
 def is_zone_column(name: str, values: list[str]) -> bool:

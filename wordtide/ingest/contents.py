@@ -12,7 +12,9 @@ _DATE = re.compile(
     r"(?:\w{2,9}\.?,? )?(?:\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|\d\d?\.?[ -][^\W\d]{3,10}\.?,?[ -]\d{2,4}"
     r"|[^\W\d]{3,10}\.? \d\d?,? (?:\d{4}|\d\d:\d\d))(?:[T ,:_].{0,40})?"
 )
-_UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?(?:\.\d+)?|(?:19|20)\d\d[01]\d[0-3]\d(?:\d{6})?")
+_UNIX_TIME = re.compile(
+    r"1\d{9}(?:\d{3})?(?:\.\d+)?|1\.\d{8,}[eE]\+?(?:0?9|12)|(?:19|20)\d\d[01]\d[0-3]\d(?:\d{6})?"
+)
 CLOCK = re.compile(r"(?i)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?\s*[a-z]{0,5}([+-][\d:]+)?")
 _NO_PROSE = re.compile(r"""^(?:\[?\{|\[['"]|https?://\S+$)""")
 # Columns about the author, or made from the text, are long too.
@@ -20,6 +22,7 @@ _NO_BODY = re.compile(
     "user|author|account|profile|bio|channel|page|source|tag|keyword|subject|topic|concept|categor|note"
     "|translat|clean|token|lemma|stem|processed|parent|quoted|repl"
 )
+_NO_NAME = re.compile(r"(?i)\W*\d.*|column \d+|n/?a[nt]?|null|none|#\S+|\W*(?:inf(?:inity)?)?")
 _SHORTEST_PROSE = 30
 
 
@@ -63,15 +66,16 @@ def longer_prose(sample: Sample, than: Sequence[Sequence[str]]) -> str | None:
 
 
 def names_by_place(sample: Sample) -> list[str] | None:
-    """The `header` of a table whose first row is a post. None if that row holds no time, and so is a header."""
+    """The `header` of a table whose first row is a post. None if that row names the columns."""
     columns = {name: [name, *values] for name, values in sample.items()}
-    time = likeliest_time(columns)
-    if not time or not looks_like_time(time):
+    if not (time := likeliest_time(columns)):
         return None
     names = {time: "time"}
     if clock := next((name for name, values in columns.items() if mostly(values, CLOCK.fullmatch)), None):
         names = {time: "date", clock: "time"}
-    if not (text := likeliest_text({name: values for name, values in columns.items() if name not in names})):
+    text = likeliest_text({name: values for name, values in columns.items() if name not in names})
+    # The first post's time may be missing or broken, but then its text is no column's name either.
+    if not text or not (looks_like_time(time) or (_NO_NAME.fullmatch(time) and len(text.split()) > 2)):
         return None
     names[text] = "text"
     # Reddit's own tables put a subreddit's id, which starts with t5_, after its name.

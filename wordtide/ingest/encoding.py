@@ -9,7 +9,7 @@ import polars as pl
 from wordtide.ingest.streams import NoTable, Place, open_bytes
 
 _BLOCK = 4096
-_BLOCKS_AT_START = 1024
+_BLOCKS_AT_START = 16_384
 _SAMPLE_BLOCKS = 48
 # Bytes on each side of an accent. With fewer, English that has a few loanwords passes for Czech.
 _CONTEXT = 60

@@ -168,8 +168,8 @@ def _rows(
     says_utc = any(plain(name).endswith(("utc", "gmt")) for name in roles["time"])
     exports_zone = export.timezone if export else None
     local_zone = "UTC" if says_utc else source.timezone or exports_zone or study_timezone
-    # Beside times that are known to be UTC, a zone is that of the author's profile.
-    takes_zones = bool(source.columns.time) or not (says_utc or exports_zone)
+    # Beside times that are known to be UTC, a zone is that of the author's profile, unless the user lists it.
+    takes_zones = len(source.columns.time or ()) == len(roles["time"]) or not (says_utc or exports_zone)
     times = TimeReader(source, local_zone, study_timezone, every_time, file.is_sheet)
     tally, samples_wanted = Tally(), ACCENTED_SAMPLES if table.encoding else 0
     for cells in ahead(_cells(table, roles)):

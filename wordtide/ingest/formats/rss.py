@@ -72,6 +72,7 @@ class FeedDocument:
         if parsed.bozo and not re.search(rf"</{_ROOT}\s*>", text):
             raise ValueError("a feed that is cut short")
         self.posts = [_post(entry, parsed.feed) for entry in parsed.entries]
+        self.has_guid = [bool(entry.get("id")) for entry in parsed.entries]
         self.links: dict[str, str] = {link["rel"]: link.get("href") for link in parsed.feed.get("links", ())}
 
 

@@ -9,30 +9,34 @@ import pyarrow.parquet as pq
 
 from wordtide.ingest.streams import Place, growth_of
 
-_ROWS_AT_ONCE = 65_536
+_ROWS_AT_ONCE = 10_000
 
 
 def check_parquet(path: Place, stream: IO[bytes], columns: Sequence[str] | None, rows: int | None) -> None:
     """Refuse a file whose `columns`, or all, grow too far within its first `rows`, or all."""
     growth, packed = growth_of(path), stream.seek(0, 2)
     metadata = pq.read_metadata(stream)
-    groups = [metadata.row_group(number) for number in range(metadata.num_row_groups)]
-    chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+    row_groups = map(metadata.row_group, range(metadata.num_row_groups))
+    groups = [[group.column(at) for at in range(group.num_columns)] for group in row_groups]
+    chunks = [chunk for group in groups for chunk in group]
     growth.check(path, packed, sum(chunk.total_uncompressed_size for chunk in chunks), is_deflate=False)
     # A run of one value takes a few bytes, however long it is.
     growth.check_repeats(path, packed, max((8 * chunk.num_values for chunk in chunks), default=0))
 
-    texts = [chunk for chunk in chunks if chunk.physical_type.endswith("BYTE_ARRAY")]
-    # Arrow keeps one copy of a repeated text, except in these. There no value is longer than its chunk.
-    copied = [
-        it for it in texts if it.physical_type != "BYTE_ARRAY" or any("DELTA" in way for way in it.encodings)
-    ]
-    shared = {chunk.path_in_schema for chunk in texts} - {chunk.path_in_schema for chunk in copied}
-    longest = max((chunk.total_uncompressed_size for chunk in copied), default=1)
-    step = min(max(int(growth.most(packed) / max(longest, 1)), 1), rows or _ROWS_AT_ONCE)
-    parquet = pq.ParquetFile(stream, read_dictionary=sorted(shared), buffer_size=2**20, pre_buffer=False)
+    # One row of a list can repeat a text without end, so Arrow is asked to keep one copy of those.
+    leaves = map(metadata.schema.column, range(metadata.num_columns))
+    lists = [leaf.path for leaf in leaves if leaf.max_repetition_level and leaf.physical_type == "BYTE_ARRAY"]
+    # No other value is longer than its chunk, so this many rows cannot pass the limit at one stroke.
+    widest = max((sum(it.total_uncompressed_size for it in group) for group in groups), default=0)
+    step = min(max(int(growth.most(packed) / max(widest, 1)), 1), rows or _ROWS_AT_ONCE)
+    as_dictionary = set(lists) - {
+        it.path_in_schema for it in chunks if any("DELTA" in way for way in it.encodings)
+    }
+    parquet = pq.ParquetFile(
+        stream, read_dictionary=sorted(as_dictionary), buffer_size=2**20, pre_buffer=False
+    )
     size = done = 0
-    for batch in parquet.iter_batches(step, columns=columns and list(columns)):
+    for batch in parquet.iter_batches(step, columns=columns and list(columns), use_threads=False):
         size, done = size + sum(map(_written_size, batch.columns)), done + len(batch)
         growth.check_repeats(path, packed, size)
         if rows and done >= rows:

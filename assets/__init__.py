@@ -15,6 +15,7 @@ from wordtide.assets import (
     events,
     importing,
     leads,
+    ledger,
     meaning,
     pairs,
     posts,
@@ -33,6 +34,7 @@ STEPS = {
     step.name: step
     for module in (
         importing,
+        ledger,
         posts,
         templates,
         counts,

@@ -1,153 +1,176 @@
-"""From the user's files to rows, with the ledger that accounts for each."""
+"""From the user's files to rows. No post leaves unless the user says so."""
 
 import logging
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
-
-import polars as pl
+from itertools import groupby
 
 from wordtide.assets.named_communities import refuse_unmatched_filters
 from wordtide.assets.step import step
-from wordtide.core.errors import LossError, UserError, list_some
+from wordtide.core.errors import UserError, list_some
+from wordtide.core.fingerprint import code_fingerprint, fingerprint
 from wordtide.core.study import Study
-from wordtide.ingest.language import source_language
 from wordtide.resources.build import Build
-from wordtide.resources.catalog import Catalog, InputFile
+from wordtide.resources.catalog import ROWS, Catalog, InputFile
+from wordtide.resources.drafts import Draft, write_draft
+from wordtide.resources.earlier_posts import follow_new_ids, settle_earlier_posts
 from wordtide.resources.forgotten_rows import Sieve, blanked
-from wordtide.resources.input_files import Survey, still_holds, survey_files
-from wordtide.resources.tasks.reading import read_file
-from wordtide.resources.warehouse import rows_of, sorted_rows
+from wordtide.resources.input_files import Survey, has_changed, still_holds, survey_files
+from wordtide.resources.recovery import Recovery
+from wordtide.resources.row_store import RowStore, renamed
+from wordtide.resources.tasks.reading import Unread, read_files
+from wordtide.resources.warehouse import Warehouse, rows_of, sorted_rows
 
-log = logging.getLogger("wordtide")
+# Small files are read together, up to so many bytes or files a task.
+_TASK_BYTES, _TASK_FILES = 2_000_000, 500
+_SECONDS_BETWEEN_COUNTS = 3
+
+log, detail = logging.getLogger("wordtide"), logging.getLogger("wordtide.detail")
+
+_Batch = tuple[Unread, ...]
 
 
 def _changed_files(study: Study, catalog: Catalog) -> str | None:
-    return list_some(survey_files(study, catalog.inputs).changes) or None
+    if strays := Warehouse(study.folder).strays(catalog):
+        return f"the catalog does not account for {len(strays):,} stored files"
+    return list_some(survey_files(study, catalog).changes) or None
 
 
 @step(
-    models=["imported_rows", "new_ids", "lost_posts"],
+    "matched_rows",
+    models=["imported_rows", "matched_rows", "new_ids", "left_behind", "restored_rows", "lost_posts"],
     settings=lambda study: (study.settings.sources, study.settings.timezone),
     outside=_changed_files,
+    follows={"matched_rows": "imported_rows"},
     after=("feeds",),
 )
 def imported_rows(build: Build) -> None:
+    store, sieve = RowStore(build.warehouse, build.catalog, build.connection), Sieve(build.study.folder)
+    recovery = Recovery(build, store, sieve)
+    recovery.restore()
     before = build.catalog.inputs
-    survey = survey_files(build.study, before)
-    if not survey.files:
+    earlier_rows = store.rows(before)
+
+    survey, drafts = _read_changed_files(build)
+    if not (survey.files or store.lost):
         raise UserError(" ".join(["The study has no file that can be read yet.", *survey.notices()]))
-    build.catalog.create_views(build.connection, build.warehouse.folder, ["imported_rows"])
-    build.connection.execute("ALTER VIEW imported_rows RENAME TO earlier_rows")
+    read = {unread.file.part: unread.file for batch in drafts for unread in batch}
+    staying = {file.part for file in survey.kept} | ({file.part for file in survey.on_disk} - read.keys())
+    moved = renamed(store.rows(survey.displaced), survey.displaced) if survey.displaced else None
+    store.replace([file for file in before if file.part not in staying], moved)
+    store.add(_without_forgotten(build, sieve, draft, batch) for batch, draft in drafts.items())
+    follow_new_ids(build, store, earlier_rows, survey, _read_again(before, read.values()))
 
-    sieve = Sieve(build.study.folder)
-    readable = {file.part: (file, path) for file, path in survey.on_disk.items()}
-    materials = {part: (file.sha256, file.read_with) for part, (file, _) in readable.items()}
-    stale = [
-        readable[part] for part in build.stale_parts(materials, keep=[file.part for file in survey.kept])
-    ]
-    sources, shared = build.settings.sources, (build.settings.timezone, build.scratch, build.bound)
-    tasks = [partial(read_file, path, file, sources[file.source], *shared) for file, path in stale]
-    for (file, _), draft in zip(stale, build.run(tasks, threaded=True), strict=True):
-        if forgotten := sieve.records(build.connection, rows_of(draft.path), file):
-            rows = sorted_rows(build.connection, "imported_rows", blanked(rows_of(draft.path), forgotten))
-            build.write_sorted("imported_rows", rows, file.part)
-        else:
-            build.adopt("imported_rows", draft, file.part)
-
-    build.catalog.inputs = survey.files
-    build.catalog.create_views(build.connection, build.warehouse.folder, ["imported_rows"])
-    if survey.read_otherwise:
-        _follow_new_ids(build, before, survey)
+    kept = settle_earlier_posts(build, store, survey, recovery.losses(earlier_rows))
     refuse_unmatched_filters(build, before, survey)
-    if not build.request.accept_loss:
-        _refuse_loss(build, before, survey)
+    store.join_small_files()
+    build.write("matched_rows", build.model("matched_rows"))
+    _record(build, store, survey, kept)
+    build.taken_in = recovery.strays
 
 
-def _follow_new_ids(build: Build, before: list[InputFile], survey: Survey) -> None:
-    """New settings can give a post another id. Pass it on to its rows that cannot be read again, or it would double."""
+def _read_changed_files(build: Build) -> tuple[Survey, dict[_Batch, Draft]]:
+    """A file that changes meanwhile gave rows of no one content, so it waits for a later run."""
+    busy: set[tuple[str, str]] = set()
+    drafts: dict[_Batch, Draft] = {}
+    known = {(file.source, file.file) for file in build.catalog.inputs}
+    shared = build.settings.timezone, build.scratch, build.bound
+    while True:
+        survey = survey_files(build.study, build.catalog, busy)
+        stale = [
+            Unread(path, file, (file.source, file.file) in known)
+            for file, path in sorted(survey.on_disk.items())
+            if build.parts.get(file.part) != _made_from(build, file)
+        ]
+        batches = list(_batches(stale))
+        waiting = [batch for batch in batches if batch not in drafts]
+        tasks = [
+            partial(read_files, it, build.settings.sources[it[0].file.source], *shared) for it in waiting
+        ]
+        try:
+            drafts.update(zip(_counted(waiting), build.run(tasks, threaded=True), strict=True))
+        except Exception:
+            if not any(has_changed(it.path, it.file) for it in stale):
+                raise
+        # A log that only grew is sound, and could otherwise wait for ever.
+        unsound = [
+            it.file
+            for batch in batches
+            for it in batch
+            if has_changed(it.path, it.file) and not (batch in drafts and _has_grown(it))
+        ]
+        if not unsound and all(batch in drafts for batch in batches):
+            return survey, {batch: drafts[batch] for batch in batches}
+        for file in unsound:
+            log.warning("%s changed while it was read, and is left for a later run.", file.file)
+            busy.add((file.source, file.file))
+
+
+def _has_grown(unread: Unread) -> bool:
+    return still_holds(unread.path, unread.file) and unread.path.stat().st_size > unread.file.size
+
+
+def _made_from(build: Build, file: InputFile) -> str:
+    # The language settles a month's name.
+    return fingerprint(
+        code_fingerprint(), file.sha256, file.read_with, build.settings.sources[file.source].language
+    )
+
+
+def _batches(files: list[Unread]) -> Iterator[_Batch]:
+    for _, of_source in groupby(files, lambda it: it.file.source):
+        batch: list[Unread] = []
+        size = 0
+        for unread in of_source:
+            if batch and (size + unread.file.size > _TASK_BYTES or len(batch) == _TASK_FILES):
+                yield tuple(batch)
+                batch, size = [], 0
+            batch.append(unread)
+            size += unread.file.size
+        yield tuple(batch)
+
+
+def _counted(batches: list[_Batch]) -> Iterator[_Batch]:
+    """Tells now and then how many files came before the one that is asked for."""
+    total, done, told_at = sum(map(len, batches)), 0, time.monotonic()
+    for batch in batches:
+        if time.monotonic() - told_at > _SECONDS_BETWEEN_COUNTS:
+            detail.info("%s of %s files read", f"{done:,}", f"{total:,}")
+            told_at = time.monotonic()
+        yield batch
+        done += len(batch)
+
+
+def _without_forgotten(build: Build, sieve: Sieve, draft: Draft, batch: _Batch) -> Draft:
+    rows = rows_of(draft.path)
+    caught = sieve.catch(build.connection, rows, [unread.file for unread in batch])
+    if caught.is_empty():
+        return draft
+    remembered = blanked(build.connection, rows, caught)
+    return write_draft(build.scratch, ROWS, sorted_rows(build.connection, ROWS, remembered))
+
+
+def _read_again(before: list[InputFile], read: Iterable[InputFile]) -> list[InputFile]:
     same = {(file.part, file.sha256) for file in before}
-    reread = [file.part for file in survey.on_disk if (file.part, file.sha256) in same]
-    build.connection.execute(f"CREATE TABLE new_ids AS {build.model('new_ids', parts=reread)}")
-    for file in survey.kept:
-        rows = build.warehouse.select(build.catalog.files["imported_rows"][file.part])
-        renamed = f"SELECT old.* REPLACE (coalesce(new_id, post_id) AS post_id) FROM ({rows}) AS old"
-        if build.query(f"FROM ({rows}) SEMI JOIN new_ids USING (source, post_id) LIMIT 1").height:
-            build.write("imported_rows", f"{renamed} LEFT JOIN new_ids USING (source, post_id)", file.part)
+    return [file for file in read if (file.part, file.sha256) in same]
 
 
-def _refuse_loss(build: Build, before: list[InputFile], survey: Survey) -> None:
-    """Stop where posts would go that the user's files can no longer give back."""
-    held = {file.sha256 for file in survey.files}
-    now = {(file.source, file.file) for file in survey.on_disk}
-    at_risk = {
-        (old.source, old.file)
-        for old in before
-        if old.sha256 not in held and not still_holds(build.study.folder / old.file, old)
-    }
-    for source, file in sorted(at_risk):
-        had, lost = build.frame("lost_posts", source=source, file=file).row(0)
-        if 2 * lost <= had:
-            continue
-        if (source, file) in now:
-            raise LossError(
-                f"{file} was rewritten, and {lost:,} of its {had:,} posts would leave the study. If each "
-                f'export holds only the new rows, set mode = "append" under [sources.{source}].'
-            )
-        raise LossError(
-            f"study.toml no longer lists {file} under [sources.{source}], and the study holds the only "
-            f"copy of {lost:,} of its posts. To keep them, put the path back."
-        )
-
-
-@step(
-    "import_rejects",
-    "garbled_files",
-    "file_encodings",
-    models=["import_ledger", "import_rejects", "garbled_files", "file_encodings", "id_clashes"],
-)
-def import_ledger(build: Build) -> None:
-    ledger = build.frame("import_ledger")
-    for row in (
-        build.frame("id_clashes").join(ledger, on=["source", "file"]).sort("file").iter_rows(named=True)
-    ):
-        problem = (
-            f"{row['clashes']:,} rows of {row['file']} have the id of another post, with another time and "
-            f"text (such as the id {row['example']!r})."
-        )
-        fix = (
-            f'Name the right column under [sources.{row["source"]}], as in columns = {{ id = "post_id" }}, '
-            'or write columns = { id = "", url = "" } if posts have no id of their own.'
-        )
-        if row["clashes"] >= 20 and 2 * row["clashes"] > row["rows_read"]:
-            raise UserError(f"{problem} {fix}")
-        log.warning("%s They count as duplicates. %s", problem, fix)
-    for (source,), files in ledger.sort("source", "file").group_by("source", maintain_order=True):
-        if files["filtered"].sum() and files["filtered"].equals(files["rows_read"]):
-            if ledger["kept"].sum():  # Its communities are yet to come, and the other sources go on.
-                continue
-            raise UserError(
-                f"The source {source!r} has no post: its filter left out {files['filtered'].sum():,} rows. "
-                f"Check the spelling in `communities` under [sources.{source}]."
-            )
-        if not files["kept"].sum():
-            raise UserError(
-                f"The source {source!r} has no post with text and a time: all {files['rows_read'].sum():,} "
-                f"rows of {list_some(files['file'].to_list())} were left out. Check which columns are read "
-                f'under [sources.{source}], as in columns = {{ text = "message" }}.'
-            )
-    build.write("import_ledger", ledger)
-    build.write("import_rejects", build.model("import_rejects"))
-    build.write("garbled_files", build.model("garbled_files"))
-    build.write("file_encodings", build.model("file_encodings"))
-
-
-@step(
-    models=["language_sample"],
-    settings=lambda study: {name: source.language for name, source in study.settings.sources.items()},
-)
-def source_languages(build: Build) -> None:
-    sources = build.settings.sources
-    languages = [
-        source.language or source_language(build.frame("language_sample", source=name))
-        for name, source in sources.items()
-    ]
-    build.write("source_languages", pl.DataFrame({"source": list(sources), "language": languages}))
+def _record(build: Build, store: RowStore, survey: Survey, kept: list[InputFile]) -> None:
+    """List the contents that the study now holds, each with a fingerprint of its rows."""
+    parts, inputs = {}, list(kept)
+    for file in kept:
+        rows = store.stored[file.part].rows if file.part in store.stored else 0
+        unchanged = build.parts.get(file.part) if file.version == 1 else None
+        parts[file.part] = unchanged or fingerprint(file.sha256, rows)
+    for file, path in survey.on_disk.items():
+        is_new = build.parts.get(file.part) != _made_from(build, file)
+        build.rebuilt += [file.part] if is_new else []
+        # Its rows may go beyond the content that was hashed, so the next run reads it again.
+        is_unsure = is_new and has_changed(path, file)
+        parts[file.part] = fingerprint(file.stat) if is_unsure else _made_from(build, file)
+        inputs.append(replace(file, stat="") if is_unsure else file)
+    build.parts.clear()
+    build.parts.update(parts)
+    build.catalog.inputs = sorted(inputs)

@@ -18,7 +18,7 @@ _POSTS_A_TASK = 20_000
 
 @step(
     models=["raw_posts", "partition_digests"],
-    # The ledger's checks on the ids must pass first.
+    # The ledger's checks must pass first.
     reads=["import_ledger"],
     settings=lambda study: study.settings.timezone,
     partitioned=True,

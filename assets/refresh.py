@@ -12,7 +12,7 @@ from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.fingerprint import code_fingerprint, fingerprint
 from wordtide.core.study import Study
 from wordtide.resources.build import Build, Request
-from wordtide.resources.catalog import Catalog, Stamp
+from wordtide.resources.catalog import ROWS, Catalog, Stamp
 from wordtide.resources.warehouse import Warehouse
 
 _UNFINISHED = "only some of its partitions are made"
@@ -75,12 +75,20 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
     if not _own_reason(step, study, catalog, outside=True):
         return Outcome(catalog, None)
     made_from = _made_from(step, study, catalog)
+    if warehouse.damaged(catalog, step.tables):
+        _start_anew(step, catalog)
+    warehouse.require_whole(catalog, step.reads)
     build = Build(study, warehouse, catalog, request, step=step.name, writes=step.tables, reads=step.reads)
     try:
         with build.connection:
             step.build(build)
-    except (duckdb.Error, OSError) as error:  # The second, where its rows were on their way through Arrow.
-        if "Out of Memory Error" not in str(error) or not request.bounded:
+    except (duckdb.Error, OSError, pa.ArrowInvalid) as error:  # The last two, where rows pass through Arrow.
+        if "Out of Memory Error" not in str(error):
+            # Damage inside a file shows only when it is read.
+            if paths := warehouse.set_aside_unreadable(warehouse.catalog(), [*step.reads, *step.tables]):
+                raise warehouse.damage_error(paths) from None
+            raise
+        if not request.bounded:
             raise
         if limit := study.settings.memory:
             raise UserError(
@@ -92,8 +100,18 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
     output = fingerprint(sorted(build.parts.items()) or made_from, sorted(catalog.pending[step.name]))
     catalog.stamps[step.name] = Stamp(*made_from, output)
     catalog.outdated = _outdated(catalog)
-    warehouse.publish(catalog)
+    warehouse.publish(catalog, build.taken_in)
     return Outcome(catalog, build.rebuilt)
+
+
+def _start_anew(step: Step, catalog: Catalog) -> None:
+    """Have a step made whole again, and all that follows it, since a model need not come out the same twice."""
+    catalog.parts.pop(step.name, None)
+    catalog.files.update({table: {} for table in step.tables if table != ROWS})
+    for later in STEPS.values():
+        if later.name in catalog.stamps and step in steps_for([later.name])[:-1]:
+            catalog.stamps[later.name] = catalog.stamps[later.name]._replace(inputs="")
+            catalog.parts[later.name] = dict.fromkeys(catalog.parts.get(later.name, ()), "")
 
 
 def _outdated(catalog: Catalog) -> set[str]:
@@ -147,6 +165,8 @@ def _own_reason(step: Step, study: Study, catalog: Catalog, *, outside: bool) ->
     if stamp is None:
         return "it has not been made yet"
     reasons = {
+        "a file of it is missing or damaged": outside
+        and Warehouse(study.folder).damaged(catalog, step.tables),
         "Wordtide changed": stamp.code != code,
         "its settings changed": stamp.settings != settings,
         "the tables that it reads changed": stamp.inputs != inputs,

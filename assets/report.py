@@ -2,7 +2,8 @@
 
 from wordtide.assets.step import step
 from wordtide.core.capacity import OPERATIONAL
-from wordtide.core.files import write_atomically
+from wordtide.core.errors import UserError
+from wordtide.core.report_file import is_a_report, is_users_own, write_report
 from wordtide.core.study import REPORT_FILE, Study
 from wordtide.report import TABLES_READ
 from wordtide.resources.build import Build
@@ -10,7 +11,9 @@ from wordtide.resources.catalog import Catalog
 
 
 def _missing(study: Study, catalog: Catalog) -> str | None:
-    return None if study.report_path.exists() else f"{REPORT_FILE} is missing"
+    if is_users_own(study.report_path):
+        return f"{REPORT_FILE} is not as Wordtide wrote it"
+    return None if is_a_report(study.report_path) else f"{REPORT_FILE} is missing"
 
 
 @step(
@@ -22,4 +25,10 @@ def report(build: Build) -> None:
     """The report: one file that opens offline."""
     from wordtide.report.page import render_report  # Matplotlib is slow to load.
 
-    write_atomically(build.study.report_path, render_report(build.study, build.connection).encode())
+    path = build.study.report_path
+    if is_users_own(path):
+        raise UserError(
+            f"{path} is in the way: Wordtide did not write it, or it has been edited since. It is unchanged, and the "
+            "tables are up to date. Move or rename it, and run again."
+        )
+    write_report(path, render_report(build.study, build.connection))

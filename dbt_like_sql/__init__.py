@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from wordtide.core.post_ids import SHAPES
 from wordtide.core.sql_text import literal
 from wordtide.core.tables import TABLES
 
@@ -37,6 +38,6 @@ def render_with(model: str, variables: Mapping[str, object]) -> str:
         call, name = match.groups()
         if call == "ref":
             return name if name in TABLES else f"(\n{render_with(name, variables)})"
-        return literal(variables[name]) if call == "var" else f"({variables[name]})"
+        return literal(SHAPES.get(name) or variables[name]) if call == "var" else f"({variables[name]})"
 
     return _CALL.sub(expand, models()[model])

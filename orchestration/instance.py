@@ -2,12 +2,13 @@
 
 import glob
 import json
+import logging
 import shutil
 import sqlite3
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ _CONFIG: dict[str, Any] = {
     "concurrency": {"runs": {"max_concurrent_runs": 1}},
     "retention": {"sensor": {"purge_after_days": {"skipped": 1}}},
 }
+_DATABASES = ("history/runs.db", "history/runs/index.db", "schedules/schedules.db")
 # An hourly schedule would log gigabytes a year.
 _RUNS_KEPT = 500
 _UNFINISHED = [
@@ -42,6 +44,8 @@ _UNFINISHED = [
     dg.DagsterRunStatus.STARTED,
     dg.DagsterRunStatus.CANCELING,
 ]
+
+log = logging.getLogger("wordtide")
 
 # Dagster would load all of its migrations twelve times to start one run.
 ScriptDirectory.from_config = cache(ScriptDirectory.from_config)  # type: ignore[method-assign]
@@ -75,18 +79,47 @@ def _open_postgres(url: str, home: Path) -> dg.DagsterInstance:
 
 def _open_local(study_folder: Path) -> dg.DagsterInstance:
     home, warehouse = dagster_home(study_folder), Warehouse(study_folder)
-    if not home.exists():
+    if not _is_whole(home):
         with warehouse.writing():
-            if not home.exists():
-                # Made aside, because Dagster cannot mend databases whose creation was cut short.
-                draft = warehouse.scratch_path("")
-                draft.mkdir()
-                (draft / "dagster.yaml").write_text(json.dumps(_CONFIG, indent=2), encoding="utf-8")
-                _create_databases(draft)
-                draft.rename(home)
+            if not _is_whole(home):
+                _start_home(home, warehouse.scratch_path(""))
     storage: dict[str, object] = {"module": KeptOpenEventLog.__module__, "class": KeptOpenEventLog.__name__}
     overrides = {"event_log_storage": storage | {"config": {"base_dir": str(home / "history" / "runs")}}}
     return dg.DagsterInstance.local_temp(str(home), overrides=_CONFIG | overrides)
+
+
+def _is_whole(home: Path) -> bool:
+    """Whether Dagster's settings and each of its databases are there, and sound."""
+    try:
+        if not (home / "dagster.yaml").stat().st_size:
+            return False
+        for path in (home / name for name in _DATABASES):
+            if not path.stat().st_size:
+                return False
+            with closing(sqlite3.connect(path, timeout=60)) as database:
+                if database.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+                    return False
+    except sqlite3.OperationalError:
+        raise  # A full disk or a lock, and no damage.
+    except (FileNotFoundError, sqlite3.DatabaseError):
+        return False
+    return True
+
+
+def _start_home(home: Path, draft: Path) -> None:
+    """Made aside, because Dagster cannot mend databases whose creation was cut short."""
+    draft.mkdir()
+    (draft / "dagster.yaml").write_text(json.dumps(_CONFIG, indent=2), encoding="utf-8")
+    _create_databases(draft)
+    if not home.exists():
+        draft.rename(home)
+        return
+    log.warning("Dagster's history in %s is damaged, and starts anew. No result depends on it.", home)
+    # The rest, such as what is known of a team's database, stays.
+    for part in list(draft.iterdir()):
+        with suppress(FileNotFoundError):
+            (home / part.name).rename(draft / f"damaged-{part.name}")
+        part.rename(home / part.name)
 
 
 def _create_databases(home: Path) -> None:
@@ -126,7 +159,9 @@ def tidy_runs(instance: dg.DagsterInstance, *, commands_only: bool) -> None:
     if (surplus := instance.get_runs_count() - _RUNS_KEPT) > 0:
         for run in instance.get_runs(limit=surplus, ascending=True):
             if run.is_finished:
-                instance.delete_run(run.run_id)
+                # The run itself goes first, so damage to its log stops no later one.
+                with suppress(DatabaseError):
+                    instance.delete_run(run.run_id)
     tags = {COMMAND_TAG: "true"} if commands_only else None
     for run in instance.get_runs(dg.RunsFilter(statuses=_UNFINISHED, tags=tags)):
         try:

@@ -1,10 +1,12 @@
 """The partitions of a study as Dagster sees them: day × source, or month × source where those are too many."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import dagster as dg
+import duckdb
 
 from wordtide.core.study import Study
 from wordtide.resources.catalog import connect
@@ -22,7 +24,8 @@ def source_spans(study: Study) -> Spans:
     warehouse = Warehouse(study.folder)
     catalog, rows = warehouse.catalog(), []
     if catalog.rows("imported_rows"):
-        with connect() as connection:
+        # The run that needs these spans is the one that mends damaged files.
+        with connect() as connection, suppress(duckdb.Error):
             catalog.create_views(connection, warehouse.folder, ["imported_rows"])
             rows = connection.sql(
                 "SELECT source, min(posted_at), max(posted_at) FROM imported_rows WHERE reason IS NULL GROUP BY source"

@@ -96,7 +96,7 @@ def _require_free(port: int) -> None:
 
 @contextmanager
 def _only_server(warehouse: Warehouse) -> Iterator[None]:
-    warehouse.folder.mkdir(exist_ok=True)
+    warehouse.claim()
     try:
         held = FileLock(warehouse.folder / "server.lock").acquire(timeout=0)
     except Timeout:

@@ -63,6 +63,8 @@ class Build:
         self.parts = self.catalog.parts.setdefault(step, {})
         self.rebuilt: list[str] = []
         self.pending: set[str] = set()
+        self.taken_in: list[str] = []
+        """The warehouse's stray files that are needed no more once this step is published."""
         self._files = {table: self.catalog.files.setdefault(table, {}) for table in writes}
         self._wanted: set[Partition] = set()
         # Only the declared tables are there to read, so the lineage cannot leave one out.

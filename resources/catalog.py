@@ -1,5 +1,6 @@
 """The catalog: a small DuckDB file that says which Parquet files make each table, and what they were made from."""
 
+import re
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -15,11 +16,20 @@ from wordtide.core.errors import UserError
 from wordtide.core.sql_text import literal, unglobbed
 from wordtide.core.tables import TABLES, Table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WAREHOUSE_FOLDER = "warehouse"
 CATALOG_FILE = "catalog.duckdb"
+# The one table that cannot always be made anew.
+ROWS = "imported_rows"
+
+# How DuckDB tells of a sound file that is in use, out of reach, or of a later version.
+_NO_DAMAGE = "Could not set lock|Cannot open file|already open|version number|newer version|Out of Memory"
 
 _Rows = dict[str, list[tuple[Any, ...]]]
+
+
+class DamagedCatalog(UserError):
+    """A catalog file whose bytes are no catalog."""
 
 
 class Stamp(NamedTuple):
@@ -44,19 +54,25 @@ class InputFile:
     source: str
     file: str
     version: int
+    """1 for the latest. An earlier content has a higher number, and only the posts that no other row stands for."""
     pattern: str
-    """The entry of `paths` that named it."""
+    """The entry of `paths` that named it, if that is known."""
     size: int
     stat: str
     """Its times when it was hashed. While they stand, it is not hashed again."""
     sha256: str
+    """Like its size, times and settings, it is unknown for rows that were recovered."""
     read_with: str
     """A fingerprint of the settings under which it was read."""
 
     @property
     def part(self) -> str:
         """The name of its part of `imported_rows`."""
-        return f"{self.source} {self.file} {self.version}"
+        return part_name(self.source, self.file, self.version)
+
+
+def part_name(source: str, file: str, version: int) -> str:
+    return f"{source} {file} {version}"
 
 
 @dataclass
@@ -67,10 +83,12 @@ class Catalog:
     pending: dict[str, set[str]] = field(default_factory=dict)
     """By step, the stale partitions that its last run was not asked for."""
     files: dict[str, dict[str, StoredFile]] = field(default_factory=dict)
-    """By table, the file of each part, or of each source and month."""
+    """By table, the file of each part, or of each source and month. Parts of `imported_rows` can share one."""
     outdated: set[str] = field(default_factory=set)
     """The tables that were made from others which have changed since: a run is under way, or it failed."""
     inputs: list[InputFile] = field(default_factory=list)
+    format: int = field(default=FORMAT_VERSION, compare=False)
+    """That of the file from which it was loaded."""
     _basis: "_Known | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
@@ -88,7 +106,7 @@ class Catalog:
 
     @classmethod
     def _of(cls, rows: _Rows) -> Self:
-        catalog = cls()
+        catalog = cls(format=rows["format"][0][0])
         catalog.stamps = {step: Stamp(*stamp) for step, *stamp in rows["stamps"]}
         catalog.inputs = [InputFile(*row) for row in rows["inputs"]]
         catalog.files = {name: {} for name, _ in rows["tables"]}
@@ -109,16 +127,19 @@ class Catalog:
             {table: dict(files) for table, files in self.files.items()},
             set(self.outdated),
             list(self.inputs),
+            self.format,
             basis,
         )
 
-    def save(self, path: Path, warehouse: Path) -> None:
+    def save(self, path: Path, warehouse: Path, damaged: Iterable[str] = ()) -> None:
         """Write a new catalog file. Its views serve any DuckDB client that starts in the warehouse's folder.
 
         One that was loaded from this process's last save amends a copy of that file, so a step pays only
         for what it changed. Any other is written afresh, and holds no trace of earlier ones.
+        The `damaged` tables get no view until they are made anew.
         """
         global _latest
+        self.format = FORMAT_VERSION
         basis = self._basis if self._basis and self._basis.is_ours else None
         before = basis.catalog if basis else Catalog()
         if basis:
@@ -136,9 +157,9 @@ class Catalog:
                     connection.execute(f"INSERT INTO wordtide.{name} FROM rows")
             changed = _differing(self.files, before.files)
             for name in changed - self.files.keys():
-                connection.execute(f"DROP VIEW {name}")
+                connection.execute(f"DROP VIEW IF EXISTS {name}")
             connection.execute(f"SET VARIABLE warehouse = {literal(unglobbed(warehouse))}")
-            views = sorted(changed & self.files.keys())
+            views = sorted((changed & self.files.keys()).difference(damaged))
             self._create_views(connection, views, root="coalesce(getvariable('warehouse'), '.')")
             connection.execute("COMMIT; CHECKPOINT")
         _latest = _Known(path.read_bytes(), self._copy(None), is_ours=True)
@@ -171,8 +192,13 @@ class Catalog:
 
     def _create_views(self, connection: duckdb.DuckDBPyConnection, tables: Iterable[str], root: str) -> None:
         for name in tables:
-            paths = [file.path for _, file in sorted(self.files.get(name, {}).items())]
-            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {_select(TABLES[name], paths, root)}")
+            select = _select(TABLES[name], self.paths([name]), root)
+            connection.execute(f"CREATE OR REPLACE VIEW {name} AS {select}")
+
+    def paths(self, tables: Iterable[str] | None = None) -> list[str]:
+        """The stored files of these tables or of all, each once."""
+        parts = (self.files.get(name, {}) for name in (self.files if tables is None else tables))
+        return list(dict.fromkeys(files[part].path for files in parts for part in sorted(files)))
 
     def rows(self, table: str) -> int:
         return sum(file.rows for file in self.files.get(table, {}).values())
@@ -206,14 +232,25 @@ def _create_tables(connection: duckdb.DuckDBPyConnection) -> None:
 
 
 def _read_rows(path: Path) -> _Rows:
-    with _attached(path, "READ_ONLY") as connection:
-        [(version,)] = connection.sql("FROM wordtide.format").fetchall()
-        if version > FORMAT_VERSION:
+    try:
+        with _attached(path, "READ_ONLY") as connection:
+            [(version,)] = connection.sql("FROM wordtide.format").fetchall()
+            if version > FORMAT_VERSION:
+                raise UserError(
+                    f"This study was stored by a newer Wordtide, in format {version}, and this one reads "
+                    f"formats up to {FORMAT_VERSION}. Upgrade Wordtide."
+                )
+            return {
+                name: connection.sql(f"FROM wordtide.{name}").fetchall() for name in ("format", *_COLUMNS)
+            }
+    except duckdb.Error as error:
+        if re.search(_NO_DAMAGE, str(error).replace(str(path), "")):
             raise UserError(
-                f"This study was stored by a newer Wordtide, in format {version}, and this one reads "
-                f"formats up to {FORMAT_VERSION}. Upgrade Wordtide."
-            )
-        return {name: connection.sql(f"FROM wordtide.{name}").fetchall() for name in _COLUMNS}
+                f"{path} cannot be opened ({error}). Close any program that has it open, or upgrade Wordtide."
+            ) from None
+        raise DamagedCatalog(
+            f"{path} is damaged. `wordtide run` recovers the study from its files."
+        ) from None
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -233,15 +270,7 @@ def _attached(path: Path, options: str) -> Iterator[duckdb.DuckDBPyConnection]:
     serves for all, since starting it takes longer than the work.
     """
     with _CATALOG_LOCK, _catalog_database().cursor() as connection:
-        try:
-            connection.execute(f"ATTACH {literal(path)} AS stored ({options})")
-        except duckdb.Error as error:
-            if options != "READ_ONLY":
-                raise
-            raise UserError(
-                f"{path} cannot be opened ({error}). Restore it from a backup, or move the folder "
-                f"{path.parent} away and run the study again."
-            ) from None
+        connection.execute(f"ATTACH {literal(path)} AS stored ({options})")
         try:
             yield connection.execute("USE stored")
         finally:
@@ -253,6 +282,11 @@ _CATALOG_LOCK = threading.Lock()
 _catalog_database = cache(connect)
 
 
+def select_stored(table: str, warehouse: Path, paths: list[str]) -> str:
+    """A query for the rows in some of a table's files."""
+    return _select(TABLES[table], paths, literal(unglobbed(warehouse)))
+
+
 def _select(table: Table, paths: list[str], root: str) -> str:
     no_rows = f"SELECT {', '.join(f'NULL::{c.type} AS {c.name}' for c in table.columns)} WHERE false"
     if not paths:
@@ -260,8 +294,9 @@ def _select(table: Table, paths: list[str], root: str) -> str:
     columns = ", ".join(f"{c.computed} AS {c.name}" if c.computed else c.name for c in table.columns)
     files = f"list_transform({literal(paths)}, lambda path: {root} || '/' || path)"
     # A folder above the study may be named like "day=1".
-    rows = f"read_parquet({files}, hive_partitioning = false)"
-    if any(column.is_optional for column in table.columns):
+    has_optional = any(column.is_optional for column in table.columns)
+    rows = f"read_parquet({files}, hive_partitioning = false, union_by_name = {literal(has_optional)})"
+    if has_optional:
         rows = f"({no_rows} UNION ALL BY NAME FROM {rows})"
     return f"SELECT {columns} FROM {rows}"
 

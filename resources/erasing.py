@@ -1,99 +1,105 @@
 """Takes what is forgotten out of a warehouse: the study's own, or that of a frozen result."""
 
+import shutil
 from collections.abc import Callable, Iterator
 
 import duckdb
 import polars as pl
 
+from wordtide.core.post_ids import SUFFIX
 from wordtide.core.study import FEEDS_FOLDER
 from wordtide.core.tables import TABLES, Holds, Table
-from wordtide.resources.catalog import Catalog, InputFile
+from wordtide.resources.catalog import ROWS, Catalog, InputFile, part_name
 from wordtide.resources.concepts.wikifier import keep_answers
 from wordtide.resources.forgotten_rows import Sieve, blanked
-from wordtide.resources.warehouse import Warehouse
+from wordtide.resources.row_store import RowStore
+from wordtide.resources.warehouse import Warehouse, pieces_of
 
-ROWS = "imported_rows"
 _NEWS_TABLES = ("news_articles", "article_concepts", "article_publishers")
 
 
 def erase_from_study(warehouse: Warehouse, sieve: Sieve) -> None:
     """Keep only the imported rows. All else is made from them, and the next run makes it anew."""
     catalog = warehouse.catalog()
-    keep_answers(warehouse.folder.parent, _staying_texts(warehouse, catalog, sieve))
-    # Saved replies are about to be rewritten. Read anew, they lose the reposts of a forgotten post too.
-    for file in list(catalog.inputs):
-        if file.pattern == f"{FEEDS_FOLDER}/{file.source}" and (warehouse.folder.parent / file.file).exists():
-            _drop(catalog, file)
     with warehouse.connect(catalog, []) as connection:
-        _erase_rows(warehouse, connection, catalog, sieve)
-    warehouse.publish(
-        Catalog(
-            parts={ROWS: catalog.parts.get(ROWS, {})},
-            files={ROWS: catalog.files[ROWS]},
-            inputs=catalog.inputs,
-        )
+        store = RowStore(warehouse, catalog, connection)
+        _erase_rows(store, catalog, sieve)
+        keep_answers(warehouse.folder.parent, _texts(connection))
+        # Saved replies are about to be rewritten. Read anew, they lose the reposts of a forgotten post too.
+        replies = [
+            file
+            for file in catalog.inputs
+            if file.pattern == f"{FEEDS_FOLDER}/{file.source}"
+            and (warehouse.folder.parent / file.file).exists()
+        ]
+        _drop(store, catalog, replies)
+    kept = Catalog(
+        parts={ROWS: catalog.parts.get(ROWS, {})}, files={ROWS: store.stored}, inputs=catalog.inputs
     )
-    warehouse.sweep(grace_seconds=0)
+    _publish(warehouse, kept)
 
 
-def _staying_texts(warehouse: Warehouse, catalog: Catalog, sieve: Sieve) -> Iterator[str]:
-    with warehouse.connect(catalog, []) as connection:
-        for file in (it for it in catalog.inputs if not sieve.has_file(it)):
-            rows = warehouse.select(catalog.files[ROWS][file.part])
-            staying = connection.sql(blanked(rows, sieve.records(connection, rows, file)))
-            yield from staying.select("fields").pl()["fields"].list.join("\n\n").drop_nulls()
+def _texts(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
+    for piece in pieces_of(connection, f"SELECT fields FROM {ROWS}"):
+        yield from pl.DataFrame(piece)["fields"].list.join("\n\n").drop_nulls()
 
 
-def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callable[[], None]) -> None:
-    """Take out the posts, and the words and names that only they had.
+def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callable[[], None]) -> bool:
+    """Take out the posts, and the words and names that only they had. Returns whether there were any.
 
     The counts and tests stay as they were frozen, since they may have been cited.
     """
     catalog = warehouse.catalog()
+    warehouse.require_whole(catalog)
     with warehouse.connect(catalog, {*catalog.files, *_NEWS_TABLES}) as connection:
         gone_files = [(file.source, file.file) for file in catalog.inputs if sieve.has_file(file)]
-        gone_rows = _erase_rows(warehouse, connection, catalog, sieve)
-        if gone_files or gone_rows:
+        gone_rows = _erase_rows(RowStore(warehouse, catalog, connection), catalog, sieve)
+        if has_changed := bool(gone_files or len(gone_rows)):
             before_change()
             names = {"source": pl.String, "file": pl.String}
             connection.register("gone_files", pl.DataFrame(gone_files, names, orient="row"))
-            numbers = {"version": pl.Int64, "record": pl.Int64}
-            connection.register("gone_rows", pl.DataFrame(gone_rows, names | numbers, orient="row"))
+            connection.register("gone_rows", gone_rows)
             connection.execute(_GONE)
             for name in catalog.files.keys() - {ROWS}:
                 catalog.files[name] = {"": warehouse.write(connection, name, _without_gone(TABLES[name]))}
-            warehouse.publish(Catalog(files=catalog.files, inputs=catalog.inputs))
+            _publish(warehouse, Catalog(files=catalog.files, inputs=catalog.inputs))
     warehouse.sweep(grace_seconds=0)
+    return has_changed
 
 
-def _erase_rows(
-    warehouse: Warehouse, connection: duckdb.DuckDBPyConnection, catalog: Catalog, sieve: Sieve
-) -> list[tuple[str, str, int, int]]:
-    """Drop the forgotten files from a catalog, and blank the forgotten rows of the others. Returns those rows."""
-    stored, gone = catalog.files.setdefault(ROWS, {}), []
-    for file in list(catalog.inputs):
-        rows = warehouse.select(stored[file.part])
-        if sieve.has_file(file):
-            _drop(catalog, file)
-        elif records := sieve.records(connection, rows, file):
-            stored[file.part] = warehouse.write(connection, ROWS, blanked(rows, records))
-            gone += [(file.source, file.file, file.version, record) for record in records]
-    return gone
+def _publish(warehouse: Warehouse, catalog: Catalog) -> None:
+    """Leave no other file that could hold a post."""
+    warehouse.publish(catalog, taken_in=warehouse.strays(catalog))
+    warehouse.sweep(grace_seconds=0)
+    warehouse.lost_posts.unlink(missing_ok=True)
+    if warehouse.damaged_folder.exists():
+        shutil.rmtree(warehouse.damaged_folder)
 
 
-def _drop(catalog: Catalog, file: InputFile) -> None:
-    catalog.inputs.remove(file)
-    del catalog.files[ROWS][file.part]
-    catalog.parts.get(ROWS, {}).pop(file.part, None)
+def _erase_rows(store: RowStore, catalog: Catalog, sieve: Sieve) -> pl.DataFrame:
+    """Drop the forgotten files from a catalog, and blank the forgotten rows of the others. Returns those rows' keys."""
+    _drop(store, catalog, [file for file in catalog.inputs if sieve.has_file(file)])
+    caught = sieve.catch(store.connection, f"FROM {ROWS}", catalog.inputs)
+    parts = {part_name(*content) for content in caught.drop("record").unique().rows()}
+    if files := [file for file in catalog.inputs if file.part in parts]:
+        store.replace(files, blanked(store.connection, store.rows(files), caught))
+    return caught
+
+
+def _drop(store: RowStore, catalog: Catalog, files: list[InputFile]) -> None:
+    store.replace(files)
+    catalog.inputs = sorted(set(catalog.inputs).difference(files))
+    for file in files:
+        catalog.parts.get(ROWS, {}).pop(file.part, None)
 
 
 # A post goes with the row that it was made from, unless a row that stays has the same text.
-_GONE = """
-CREATE VIEW staying_rows AS
-    FROM imported_rows ANTI JOIN gone_files USING (source, file)
-    ANTI JOIN gone_rows USING (source, file, version, record)
-    WHERE reason IS NULL;
-CREATE TABLE gone_posts AS SELECT source, post_id FROM raw_posts ANTI JOIN staying_rows USING (source, post_id, fields);
+_GONE = f"""
+CREATE TABLE gone_posts AS SELECT source, post_id FROM raw_posts AS post WHERE NOT EXISTS (
+    FROM imported_rows AS kept
+    WHERE kept.reason IS NULL AND kept.source = post.source AND kept.fields = post.fields
+        AND kept.posted_at = post.posted_at AND kept.post_id = regexp_replace(post.post_id, '{SUFFIX}', '')
+);
 CREATE VIEW staying AS FROM tokens ANTI JOIN gone_posts USING (source, post_id);
 CREATE TABLE gone_words AS SELECT unnest(words) AS word FROM tokens EXCEPT SELECT unnest(words) FROM staying;
 CREATE TABLE gone_texts AS SELECT unnest(texts) AS words FROM tokens EXCEPT SELECT unnest(texts) FROM staying;

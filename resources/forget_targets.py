@@ -1,22 +1,35 @@
 """Finds what `wordtide forget` was asked to erase, in a study and in its frozen results."""
 
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
 import polars as pl
 
 from wordtide.core.errors import UserError
 from wordtide.core.forgotten import EVERY_SOURCE, Forgotten, folded
+from wordtide.core.post_ids import WEAK
+from wordtide.dbt_like_sql import render
 from wordtide.ingest.tokenizer import normalize
-from wordtide.resources.erasing import ROWS
-from wordtide.resources.forgotten_rows import HOLDS_A_POST
+from wordtide.resources.catalog import ROWS, InputFile
+from wordtide.resources.forgotten_rows import keys_of, marked_rows
 from wordtide.resources.frozen import frozen_folders
+from wordtide.resources.row_store import ROW_KEY
 from wordtide.resources.warehouse import Warehouse
 
-_POST = ["source", "post_id"]
+_POST = ["source", "own_id"]
+_MOST_CANDIDATES = 10
+_EVERY_ROW = f"""
+SELECT
+    source, file, version, record, reason, {ROWS}.post_id, coalesce(matched.post_id, {ROWS}.post_id) AS own_id,
+    coalesce(is_duplicate, false) AS is_duplicate, posted_at, url, author, fields
+FROM {ROWS} LEFT JOIN matched USING (source, file, version, record)
+WHERE coalesce(reason, '') NOT IN ('forgotten', 'filtered')"""
 
 
 @dataclass(frozen=True)
@@ -44,47 +57,103 @@ def find_targets(study_folder: Path, targets: Targets) -> Found:
     forgotten = Forgotten.load(study_folder).salted()
     warehouses = [Warehouse(folder) for folder in (study_folder, *frozen_folders(study_folder))]
     searches = _searches(targets)
+    inputs = [file for warehouse in warehouses for file in _inputs(warehouse)]
     marks = {forgotten.author_mark(targets.source or EVERY_SOURCE, author) for author in targets.authors}
-    inputs = [file for warehouse in warehouses for file in warehouse.catalog().inputs]
     for path in targets.files:
         places = {path.resolve(), (study_folder / path).resolve()}
         named = [file for file in inputs if (study_folder / file.file).resolve() in places]
         if not named:
             raise _nothing_like(f"file {path}")
         marks.update(*(forgotten.file_marks(file.file, file.sha256) for file in named))
-    gone_files = [file.sha256 for file in inputs if forgotten.adding(marks).has_file(file.file, file.sha256)]
-    in_gone_file = pl.col("sha256").is_in(gone_files)
 
-    batches = (rows.with_columns(**searches) for warehouse in warehouses for rows in _rows(warehouse))
-    hits = pl.concat(rows.filter(pl.any_horizontal(in_gone_file, *searches)) for rows in batches)
+    # A file's posts get no marks of their own: those that other files hold too stay.
+    found, of_rows = [], set[str]()
+    for warehouse in warehouses:
+        with _connected(warehouse) as connection:
+            batches = (rows.with_columns(**searches) for rows in _rows(connection))
+            found.append(pl.concat(rows.filter(pl.any_horizontal(False, *searches)) for rows in batches))
+            keys = set(found[-1].select(ROW_KEY.names()).rows())
+            for row in marked_rows(connection, f"FROM {ROWS}", warehouse.catalog().inputs) if keys else ():
+                of_rows.update(forgotten.row_marks(row) if row[: len(ROW_KEY)] in keys else ())
+    hits = pl.concat(found)
     for name in searches:
         if not hits[name].any():
             raise _nothing_like(name)
-    # A file's posts get no marks of their own: those that other files hold too stay.
-    marked = hits.filter(pl.any_horizontal(False, *searches))
-    for row in marked.select("source", "sha256", "record", "post_id", "fields").iter_rows():
-        marks |= forgotten.row_marks(*row)
+    for post in targets.posts:
+        _refuse_ambiguity(post, [rows.filter(f"post {post!r}") for rows in found])
+    sure = hits.filter(
+        pl.col("post_id") == pl.col("own_id"), ~pl.col("post_id").str.contains(f"^(?:{WEAK})$")
+    )
+    marks |= of_rows | {forgotten.id_mark(*post) for post in sure.select(_POST).rows()}
+    for other in {file.source for file in inputs} - {targets.source} if targets.source else ():
+        marks |= forgotten.sparing(other, of_rows - forgotten.marks)
+    return _outcome(warehouses[0], forgotten.adding(marks), hits, targets)
 
-    mentions = [
-        pl.col("text").str.contains(f"@{_plain([author])[0]}", literal=True) for author in targets.authors
-    ]
-    echo = pl.any_horizontal(pl.col("text").is_in(hits["text"].drop_nulls().implode()), *mentions)
-    staying = pl.concat(
-        rows.filter(~in_gone_file, pl.col("reason").is_null()).select(*_POST, echo=echo)
-        for rows in _rows(warehouses[0])
-    ).join(marked, on=_POST, how="anti")
-    gone = hits.filter(pl.col("reason").is_null()).join(staying, on=_POST, how="anti")
+
+def _outcome(warehouse: Warehouse, forgotten: Forgotten, hits: pl.DataFrame, targets: Targets) -> Found:
+    """The marks catch more rows than the search, such as those of a copy without ids."""
+    inputs = warehouse.catalog().inputs
+    with _connected(warehouse) as connection:
+        caught = keys_of(
+            row
+            for row in marked_rows(connection, f"FROM {ROWS}", inputs)
+            if forgotten.has_row(row) or forgotten.has_file(row.file, row.sha256)
+        )
+        going = pl.concat(rows.join(caught, on=ROW_KEY.names(), how="semi") for rows in _rows(connection))
+        gone = pl.concat([going, hits.select(going.columns)])
+        mentions = [
+            pl.col("text").str.contains(f"@{_plain([it])[0]}", literal=True) for it in targets.authors
+        ]
+        echo = pl.any_horizontal(pl.col("text").is_in(gone["text"].drop_nulls().implode()), *mentions)
+        staying = pl.concat(
+            rows.filter(pl.col("reason").is_null())
+            .join(caught, on=ROW_KEY.names(), how="anti")
+            .select(*_POST, "is_duplicate", echo=echo)
+            for rows in _rows(connection)
+        )
+    posts = gone.filter(pl.col("reason").is_null(), ~pl.col("is_duplicate")).join(
+        staying, on=_POST, how="anti"
+    )
+    staying = staying.filter(~pl.col("is_duplicate"))
     return Found(
-        forgotten.adding(marks),
-        gone.n_unique(_POST),
-        staying.n_unique(_POST),
-        hits["file"].unique().sort().to_list(),
-        staying.filter("echo").join(hits, on=_POST, how="anti").n_unique(_POST),
+        forgotten,
+        posts.n_unique(_POST),
+        len(staying),
+        gone["file"].unique().sort().to_list(),
+        staying.filter("echo").join(gone, on=_POST, how="anti").height,
     )
 
 
+def _refuse_ambiguity(post: str, found: list[pl.DataFrame]) -> None:
+    """`found` has the rows with this id in the study, and then in each frozen result."""
+    by_id = [rows.filter(pl.col("url").ne_missing(post), pl.col("reason").is_null()) for rows in found]
+    rows = (
+        pl.concat(by_id).sort(*_POST, "is_duplicate", maintain_order=True).unique(_POST, maintain_order=True)
+    )
+    is_one = rows["text"].n_unique() == 1 or rows["posted_at"].n_unique() == 1
+    # A platform's long id names the same post in every source that has it.
+    if is_one and not re.fullmatch(WEAK, post) and rows["own_id"].n_unique() == 1:
+        return
+    if (
+        rows["source"].n_unique() > 1
+        or any(it.n_unique(_POST) > 1 for it in by_id)
+        or (len(rows) > 1 and not is_one)
+    ):
+        candidates = [
+            f"\n  --source {row['source']} --post {row['own_id']}    {row['posted_at']:%Y-%m-%d %H:%M} UTC, "
+            f"in {row['file']}: {row['text'][:50]}"
+            for row in rows.head(_MOST_CANDIDATES).to_dicts()
+        ]
+        more = f"\n  and {len(rows) - _MOST_CANDIDATES:,} more" if len(rows) > _MOST_CANDIDATES else ""
+        raise UserError(
+            f"{len(rows):,} posts have the id {post!r}, so nothing was erased. Name one:{''.join(candidates)}{more}"
+        )
+
+
 def _searches(targets: Targets) -> dict[str, pl.Expr]:
-    searches = {f"post {it!r}": (pl.col("post_id") == it) | (pl.col("url") == it) for it in targets.posts}
+    searches = {
+        f"post {it!r}": pl.any_horizontal(pl.col("post_id", "own_id", "url") == it) for it in targets.posts
+    }
     searches |= {f"author {it!r}": pl.col("author") == folded(it) for it in targets.authors}
     for text in targets.containing:
         searches[f"post that contains {text!r}"] = pl.col("text").str.contains(
@@ -94,22 +163,31 @@ def _searches(targets: Targets) -> dict[str, pl.Expr]:
     return {name: (in_scope & search).fill_null(False) for name, search in searches.items()}
 
 
-def _rows(warehouse: Warehouse) -> Iterator[pl.DataFrame]:
-    """A warehouse's rows, with their file's `sha256`, and with `author` and `text` in one spelling."""
+def _inputs(warehouse: Warehouse) -> list[InputFile]:
     catalog = warehouse.catalog()
-    if not catalog.inputs:
+    # The study's other tables are about to go, and a lost row is restored from those.
+    warehouse.require_whole(catalog, None if warehouse.is_frozen else [ROWS])
+    if not warehouse.is_frozen and warehouse.strays(catalog):
+        raise UserError("The study must be recovered before it can forget. First use `wordtide run`.")
+    if not (catalog.inputs or warehouse.is_frozen):
         raise UserError("The study holds no posts, so it has nothing to forget. First use `wordtide run`.")
-    hashes = pl.DataFrame(catalog.inputs).select("source", "file", "version", "sha256")
-    columns = "source, file, version, record, reason, post_id, url, author, fields"
-    with warehouse.writing(), warehouse.connect(catalog, [ROWS]) as connection:
-        # The empty frame stands for a study of which all is forgotten.
-        found = connection.sql(f"SELECT {columns} FROM {ROWS} WHERE {HOLDS_A_POST}")
-        empty = found.limit(0).pl()
-        for rows in chain([empty], map(pl.DataFrame, found.to_arrow_reader(100_000))):
-            authors = {author: folded(author) for author in rows["author"].drop_nulls().unique()}
-            yield rows.with_columns(
-                pl.col("author").replace(authors), text=_plain(rows["fields"].list.join(" "))
-            ).join(hashes, on=["source", "file", "version"])
+    return catalog.inputs
+
+
+@contextmanager
+def _connected(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
+    with warehouse.writing(), warehouse.connect(warehouse.catalog(), [ROWS]) as connection:
+        yield connection.execute(f"CREATE TABLE matched AS {render('matched_rows')}")
+
+
+def _rows(connection: duckdb.DuckDBPyConnection) -> Iterator[pl.DataFrame]:
+    """The rows with `own_id`, their id in `raw_posts`, and with `author` and `text` in one spelling."""
+    found = connection.sql(_EVERY_ROW)
+    # The empty frame stands for a study of which all is forgotten.
+    empty = found.limit(0).pl()
+    for rows in chain([empty], map(pl.DataFrame, found.to_arrow_reader(100_000))):
+        authors = {author: folded(author) for author in rows["author"].drop_nulls().unique()}
+        yield rows.with_columns(pl.col("author").replace(authors), text=_plain(rows["fields"].list.join(" ")))
 
 
 def _plain(texts: pl.Series | list[str]) -> pl.Series:

@@ -1,15 +1,29 @@
-"""Finds the forgotten among a file's imported rows."""
+"""Finds the forgotten among imported rows."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
-from wordtide.core.forgotten import Forgotten
+from wordtide.core.forgotten import Forgotten, MarkedRow
 from wordtide.dbt_like_sql import render
 from wordtide.resources.catalog import InputFile
+from wordtide.resources.row_store import ROW_KEY
 
-# The rows that can hold something of a post.
-HOLDS_A_POST = "coalesce(reason, '') NOT IN ('forgotten', 'filtered')"
+
+def marked_rows(
+    connection: duckdb.DuckDBPyConnection, rows: str, files: Iterable[InputFile]
+) -> Iterator[MarkedRow]:
+    """Those of a SELECT of these files' rows that hold something of a post."""
+    hashes = {(file.source, file.file, file.version): file.sha256 for file in files}
+    found = connection.execute(render("marked_rows", rows=f"\n{rows}\n"))
+    while batch := found.fetchmany(10_000):
+        yield from (MarkedRow(*row, hashes[row[:3]]) for row in batch)  # type: ignore[call-arg]
+
+
+def keys_of(rows: Iterable[MarkedRow]) -> pl.DataFrame:
+    return pl.DataFrame([row[: len(ROW_KEY)] for row in rows], ROW_KEY, orient="row")
 
 
 class Sieve:
@@ -23,29 +37,25 @@ class Sieve:
         self._folder = study_folder
         self.forgotten = Forgotten.load(study_folder)
 
-    def records(self, connection: duckdb.DuckDBPyConnection, rows: str, file: InputFile) -> list[int]:
-        """The forgotten records among a SELECT of one file's rows."""
-        if not self.forgotten.marks:
-            return []
-        forgotten, records, marks = self.forgotten, [], set()
-        found = connection.execute(
-            f"SELECT record, post_id, author, fields FROM (\n{rows}\n) WHERE {HOLDS_A_POST}"
+    def catch(
+        self, connection: duckdb.DuckDBPyConnection, rows: str, files: Iterable[InputFile]
+    ) -> pl.DataFrame:
+        """The keys of the forgotten among a SELECT of these files' rows."""
+        forgotten = self.forgotten
+        caught = (
+            list(filter(forgotten.has_row, marked_rows(connection, rows, files))) if forgotten.marks else []
         )
-        while batch := found.fetchmany(10_000):
-            for record, post_id, author, fields in batch:
-                own = forgotten.row_marks(file.source, file.sha256, record, post_id, fields)
-                if not forgotten.marks.isdisjoint(own) or forgotten.has_post(file.source, None, author):
-                    records.append(record)
-                    marks |= own
+        marks = {mark for row in caught for mark in forgotten.row_marks(row)}
         if not marks <= forgotten.marks:
             self.forgotten = forgotten.adding(marks)
             self.forgotten.save(self._folder)
-        return records
+        return keys_of(caught)
 
     def has_file(self, file: InputFile) -> bool:
         return self.forgotten.has_file(file.file, file.sha256)
 
 
-def blanked(rows: str, records: list[int]) -> str:
-    """A SELECT of one file's rows, with nothing left of these records but their places."""
-    return render("remembered_rows", rows=f"\n{rows}\n", records=records) if records else rows
+def blanked(connection: duckdb.DuckDBPyConnection, rows: str, caught: pl.DataFrame) -> str:
+    """A SELECT of rows, with nothing left of the caught ones but their places. Run it before the next call."""
+    connection.register("forgotten_rows", caught)
+    return render("remembered_rows", rows=f"\n{rows}\n")

@@ -51,9 +51,8 @@ def freeze(study: Study, name: str) -> Path:
         )
     warehouse = Warehouse(study.folder)
     catalog, draft = warehouse.catalog(), warehouse.scratch_path("")
-    copies = [
-        Path(WAREHOUSE_FOLDER, file.path) for files in catalog.files.values() for file in files.values()
-    ]
+    warehouse.require_whole(catalog)
+    copies = [Path(WAREHOUSE_FOLDER, path) for path in catalog.paths()]
     for path in [*copies, Path(WAREHOUSE_FOLDER, CATALOG_FILE), Path(SETTINGS_FILE), Path(REPORT_FILE)]:
         (draft / path).parent.mkdir(parents=True, exist_ok=True)
         flush_to_disk(shutil.copyfile(study.folder / path, draft / path))

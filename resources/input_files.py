@@ -3,7 +3,9 @@
 import hashlib
 import os
 import time
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatch
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -14,20 +16,28 @@ from wordtide.core.forgotten import Forgotten
 from wordtide.core.settings import Source
 from wordtide.core.study import UNMATCHED_FILE, Study
 from wordtide.ingest.files import find_files, matching_files
-from wordtide.resources.catalog import InputFile
+from wordtide.resources.catalog import ROWS, Catalog, InputFile
 
 # A file that changes again within this time is still being written.
 _STILL_SECONDS = 0.5
 
 
+_Name = tuple[str, str]
+
+
 @dataclass
 class Survey:
-    """What a study should hold, given what is on disk."""
+    """What a study should hold, given what is on disk. A content that is not named here is needed no more."""
 
     on_disk: dict[InputFile, Path] = field(default_factory=dict)
     kept: list[InputFile] = field(default_factory=list)
-    """Contents that were read once and cannot be read now: appended to, vanished or being written."""
+    """Contents that were read once and cannot be read now: overwritten, vanished or being written."""
+    displaced: dict[InputFile, InputFile] = field(default_factory=dict)
+    """The same for those that need a new name, such as a content that was overwritten since the last run."""
+    unlisted: set[_Name] = field(default_factory=set)
+    """The sources and files of displaced contents that study.toml no longer asks for."""
     vanished: list[str] = field(default_factory=list)
+    overwritten: list[str] = field(default_factory=list)
     busy: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
     read_otherwise: list[str] = field(default_factory=list)
@@ -36,11 +46,12 @@ class Survey:
 
     @property
     def files(self) -> list[InputFile]:
-        return sorted([*self.on_disk, *self.kept])
+        return sorted([*self.on_disk, *self.kept, *self.displaced.values()])
 
     def notices(self) -> list[str]:
         texts = {
             "Gone from the disk, though the study keeps the posts": self.vanished,
+            'No longer in their file, though the study keeps them until mode = "replace" is set': self.overwritten,
             "Still being written, and left for a later run": self.busy,
             "Forgotten, and so not read": self.forgotten,
             "Read under earlier settings of the source or time zone, and no longer on disk to read again": (
@@ -49,43 +60,108 @@ class Survey:
         }
         return [f"{text}: {list_some(files)}." for text, files in texts.items() if files]
 
+    def displace(self, files: list[InputFile], after: int, **names: str) -> None:
+        for version, file in enumerate(files, after + 1):
+            self.displaced[file] = replace(file, version=version, **names)  # type: ignore[arg-type]
 
-def survey_files(study: Study, known: list[InputFile]) -> Survey:
+
+def survey_files(study: Study, catalog: Catalog, busy: Container[_Name] = ()) -> Survey:
+    """`busy` has the sources and files that are known to be changing."""
     survey, forgotten = Survey(), Forgotten.load(study.folder)
-    histories = {key: list(group) for key, group in groupby(sorted(known), lambda it: (it.source, it.file))}
+    by_name = groupby(sorted(catalog.inputs), lambda it: (it.source, it.file))
+    histories = {name: list(group) for name, group in by_name}
     for name, source in study.settings.sources.items():
-        for label, (path, pattern) in _source_files(study, name, source, known).items():
-            history = histories.pop((name, label), [])
-            current = _look_at(
-                path, InputFile(name, label, 1, pattern, 0, "", "", read_with(study, name)), history
+        settings = read_with(study, name)
+        for label, (path, pattern) in _source_files(study, name, source, catalog.inputs).items():
+            blank, history = (
+                InputFile(name, label, 1, pattern, 0, "", "", settings),
+                histories.get((name, label), []),
             )
-            if current is None:
-                survey.kept += history
-                survey.busy.append(label)
-                continue
-            if forgotten.has_file(label, current.sha256):
-                survey.kept += history
-                survey.forgotten.append(label)
-                continue
-            current, earlier = _append(path, current, history) if source.mode == "append" else (current, [])
-            survey.on_disk[current] = path
-            survey.kept += earlier
-            if _contents(history) != _contents([current, *earlier]):
-                survey.changes.append(f"{label} {'changed' if history else 'is new'}")
-    contents = {(file.source, file.sha256) for file in survey.on_disk}
-    for (name, label), history in histories.items():
-        listed = [
-            it for it in study.patterns(name) if (study.folder / label).resolve() not in _no_posts(study, it)
+            current = None if (name, label) in busy else _look_at(path, blank, history)
+            if current and not forgotten.has_file(label, current.sha256):
+                survey.on_disk[current] = path
+            else:
+                survey.kept += histories.pop((name, label), [])
+                (survey.forgotten if current else survey.busy).append(label)
+    own = {file: histories.pop((file.source, file.file), []) for file in survey.on_disk}
+    _follow_renames(study, survey, own, histories)
+    for current, history in own.items():
+        _place_history(survey, current, history)
+        left = [
+            catalog.files[ROWS][it.part].rows for it in history[1:] if it.part in catalog.files.get(ROWS, {})
         ]
-        moved = all((name, file.sha256) in contents for file in history)
-        if any(file.pattern in listed for file in history) and not moved:
-            survey.kept += history
-            survey.vanished.append(label)
-        else:
-            survey.changes.append(f"{label} {'moved' if moved else 'is no longer listed'}")
-    outdated = (file for file in survey.kept if file.read_with != read_with(study, file.source))
+        if left and study.settings.sources[current.source].mode is None:
+            survey.overwritten.append(f"{sum(left):,} post{'s' if sum(left) > 1 else ''} of {current.file}")
+    _place_absent(study, survey, histories)
+    settings_now = {name: read_with(study, name) for name in study.settings.sources}
+    outdated = (it for it in survey.kept if it.read_with and it.read_with != settings_now[it.source])
     survey.read_otherwise = sorted({file.file for file in outdated} - set(survey.busy))
     return survey
+
+
+def _follow_renames(
+    study: Study, survey: Survey, own: dict[InputFile, list[InputFile]], absent: dict[_Name, list[InputFile]]
+) -> None:
+    """Give a new file the history of one that had its place or its content under another name or source."""
+    new = [file for file, history in own.items() if not history] if absent else []
+    heirs: dict[object, InputFile] = {file.sha256: file for file in new}
+    heirs.update({survey.on_disk[file].resolve(): file for file in new})
+    for (source, label), history in list(absent.items()):
+        heir = heirs.get((study.folder / label).resolve()) or heirs.get(history[0].sha256)
+        # A copy in another source does not stand for a file that its own source still asks for.
+        if heir and not own[heir] and (heir.source == source or not _is_listed(study, history)):
+            own[heir] = absent.pop((source, label))
+
+
+def _place_history(survey: Survey, current: InputFile, history: list[InputFile]) -> None:
+    """The earlier contents of a file that is on disk. Those that it still holds are needed no more."""
+    same = [file for file in history if file.sha256 == current.sha256]
+    if [file.part for file in same] == [current.part] and same[0].stat:
+        survey.kept += history[1:]
+        return
+    survey.changes.append(f"{current.file} {'changed' if history else 'is new'}")
+    # A file that has grown is read anew, since its last row may have been cut.
+    same += [file for file in history[:1] + history[-1:] if still_holds(survey.on_disk[current], file)]
+    others = [file for file in history if file not in same]
+    in_place = [
+        it for it in others if (it.source, it.file) == (current.source, current.file) and it.version > 1
+    ]
+    survey.kept += in_place
+    names = {"source": current.source, "file": current.file, "pattern": current.pattern}
+    after = max((file.version for file in history), default=1)
+    survey.displace([file for file in others if file not in in_place], after, **names)
+
+
+def _place_absent(study: Study, survey: Survey, histories: dict[_Name, list[InputFile]]) -> None:
+    """The contents of the files that no source finds now."""
+    held = {(file.source, file.sha256) for file in survey.on_disk}
+    held_anywhere = {sha256 for _, sha256 in held}
+    taken = {(file.source, file.file) for file in survey.files} | histories.keys()
+    for (source, label), history in histories.items():
+        if _is_listed(study, history):
+            kept = [file for file in history if (source, file.sha256) not in held]
+            survey.kept += kept
+            survey.vanished += [label] if kept else []
+            survey.changes += [f"{label} moved"] if kept != history else []
+            continue
+        survey.changes.append(f"{label} is no longer listed")
+        heirs = [name for name in study.settings.sources if history[0].pattern in study.patterns(name)]
+        if heirs and source not in study.settings.sources and (heirs[0], label) not in taken:
+            survey.displaced.update({file: replace(file, source=heirs[0]) for file in history})
+            continue
+        place = study.folder / label
+        only_here = [it for it in history if it.sha256 not in held_anywhere and not still_holds(place, it)]
+        survey.displace(only_here, history[-1].version)
+        survey.unlisted.add((source, label))
+
+
+def _is_listed(study: Study, history: list[InputFile]) -> bool:
+    """Whether its source would still read a file, if that were there."""
+    source, place = history[0].source, study.folder / history[0].file
+    if not any(file.pattern for file in history):
+        return source in study.settings.sources and not place.exists()
+    patterns = {file.pattern for file in history}.intersection(study.patterns(source))
+    return any(place.resolve() not in _no_posts(study, pattern) for pattern in patterns)
 
 
 def read_with(study: Study, source: str) -> str:
@@ -96,14 +172,37 @@ def read_with(study: Study, source: str) -> str:
     return fingerprint(settings, study.settings.timezone)
 
 
+def pattern_of(study: Study, source: str, label: str) -> str:
+    """The entry of a source's `paths` that would find a file, whether or not the file is there."""
+    place = _spelled_out(study, label)
+    for pattern in study.patterns(source):
+        given = _spelled_out(study, pattern)
+        if place.is_relative_to(given) or fnmatch(str(place), str(given).replace(f"**{os.sep}", "*")):
+            return pattern
+    return ""
+
+
+def _spelled_out(study: Study, given: str) -> Path:
+    return Path(os.path.normpath(study.folder / os.path.expanduser(given)))  # noqa: PTH111
+
+
 def stat_of(path: Path) -> str:
     stat = path.stat()
     return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
 
 
+def has_changed(path: Path, file: InputFile) -> bool:
+    try:
+        return stat_of(path) != file.stat
+    except FileNotFoundError:
+        return True
+
+
 def still_holds(path: Path, earlier: InputFile) -> bool:
     """Whether a file still starts with an earlier content. It may have grown: it was being written, or is a log."""
-    return path.is_file() and _hash(path, earlier.size, stat_of(path)) == earlier.sha256
+    return (
+        bool(earlier.sha256) and path.is_file() and _hash(path, earlier.size, stat_of(path)) == earlier.sha256
+    )
 
 
 def export_files(study: Study, pattern: str) -> list[Path]:
@@ -116,7 +215,7 @@ def _no_posts(study: Study, pattern: str) -> set[Path]:
     """The files that study.toml names as a series, a table or a word list, unless the pattern is that very name."""
 
     def real(given: str) -> Path:
-        return Path(os.path.realpath(study.folder / os.path.expanduser(given)))  # noqa: PTH111
+        return Path(os.path.realpath(_spelled_out(study, given)))
 
     settings = study.settings
     named = [
@@ -137,7 +236,7 @@ def _source_files(
     found: dict[Path, tuple[str, Path, str]] = {}
     for pattern in study.patterns(name):
         paths = export_files(study, pattern)
-        was_read = any(file.source == name and file.pattern == pattern for file in known)
+        was_read = any(it.pattern == pattern or (it.source == name and not it.pattern) for it in known)
         if not paths and not was_read and pattern in source.paths:
             # This raises the better error where nothing matches at all.
             others = find_files(study.folder, name, source.model_copy(update={"paths": [pattern]}))
@@ -163,21 +262,10 @@ def _look_at(path: Path, file: InputFile, history: list[InputFile]) -> InputFile
         size = path.stat().st_size
         digest = _hash(path, size, stat)
         return replace(file, size=size, stat=stat, sha256=digest) if stat_of(path) == stat else None
+    except FileNotFoundError:
+        return None
     except OSError as error:
         raise UserError(f"{path} cannot be read ({error.strerror}). Check its permissions.") from None
-
-
-def _append(path: Path, current: InputFile, history: list[InputFile]) -> tuple[InputFile, list[InputFile]]:
-    """Number a file's content among its earlier ones, and return those."""
-    same = next((file for file in history if file.sha256 == current.sha256), None)
-    if not same and history and still_holds(path, history[-1]):
-        same = history[-1]  # Its last row may have been cut.
-    version = same.version if same else max((file.version for file in history), default=0) + 1
-    return replace(current, version=version), [file for file in history if file is not same]
-
-
-def _contents(files: list[InputFile]) -> set[tuple[int, str]]:
-    return {(file.version, file.sha256) for file in files}
 
 
 @cache

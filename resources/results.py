@@ -24,6 +24,8 @@ class Results:
     def __init__(self, folder: str | Path, frozen: str | None = None) -> None:
         study = study_folder(folder)
         self._warehouse = Warehouse(study if frozen is None else frozen_folder(study, frozen))
+        # A frozen result can be opened by its own folder too.
+        self._study = study.parents[1] if frozen is None and self._warehouse.is_frozen else study
         self._catalog()
 
     @property
@@ -75,22 +77,33 @@ class Results:
         catalog = self._catalog()
         connection = connect()
         connection.execute(f"SET temp_directory = {literal(Path(tempfile.gettempdir()) / uuid4().hex)}")
-        catalog.create_views(
-            connection, self._warehouse.folder, [name for name in TABLES if name in catalog.files]
-        )
+        damaged = self._warehouse.damaged(catalog)
+        whole = [name for name in TABLES if name in catalog.files and name not in damaged]
+        catalog.create_views(connection, self._warehouse.folder, whole)
         return connection
 
     def explain(self, error: duckdb.Error) -> UserError:
         """A query's failure, with the fix where Wordtide knows it."""
+        for name, paths in self._warehouse.damaged(self._catalog()).items():
+            if f"name {name} does not exist" in str(error):
+                return self._warehouse.damage_error(paths)
         for name in TABLES.keys() - self._catalog().files.keys():
             if f"name {name} does not exist" in str(error):
                 return UserError(f"The table {name} has not been made yet. Make it with `wordtide run`.")
         return UserError(f"The query failed. {error}")
 
     def _catalog(self) -> Catalog:
-        if not self._warehouse.catalog_path.exists():
-            study = self._warehouse.folder.parent
-            raise UserError(f"{study} has no results yet. Make them with `wordtide run {study}`.")
+        study, run = self._study, f"`wordtide run {self._study}`"
+        if Warehouse(study).erasing_flag.exists():
+            raise UserError(
+                f"A `wordtide forget` is under way, or was cut short. Wait, or finish it with {run}."
+            )
+        if not (self._warehouse.catalog_path.exists() or self._warehouse.is_frozen):
+            if self._warehouse.strays(Catalog()):
+                raise UserError(
+                    f"{self._warehouse.catalog_path} is missing. {run} recovers the study from its files."
+                )
+            raise UserError(f"{study} has no results yet. Make them with {run}.")
         return self._warehouse.catalog()
 
     def __repr__(self) -> str:

@@ -17,7 +17,7 @@ from wordtide.core.fingerprint import code_fingerprint
 from wordtide.core.settings import Source
 from wordtide.resources.catalog import InputFile
 from wordtide.resources.cluster import _on_worker
-from wordtide.resources.tasks.reading import read_file
+from wordtide.resources.tasks.reading import Unread, read_files
 
 SETTINGS = {"seeds": ["lab"], "cascade": {"resamples": 2}}
 WANTED = ["domain_deltas", "ztest_deltas", "word_deltas", "term_associations"]
@@ -142,7 +142,7 @@ def test_a_worker_hands_back_the_notice_of_a_part_that_it_passed_over(tmp_path):
     file = InputFile("posts", path.name, 1, path.name, 0, "", "", "")
 
     def task():
-        return read_file(path, file, Source(paths=[path.name]), "UTC", tmp_path, None)
+        return read_files([Unread(path, file)], Source(paths=[path.name]), "UTC", tmp_path, None)
 
     for _ in range(2):
         [notice] = _on_worker(task, code_fingerprint(), tmp_path)[1]

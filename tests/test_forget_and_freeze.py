@@ -12,6 +12,7 @@ from studies import command, every_table, holders, make, rows, write_posts, writ
 
 import wordtide
 from wordtide.core.errors import UserError
+from wordtide.core.forgotten import Forgotten
 from wordtide.core.study import load_study
 from wordtide.orchestration.definitions import study_definitions
 from wordtide.orchestration.forgetting import erase
@@ -144,11 +145,16 @@ def test_a_post_without_an_id_stays_forgotten_in_another_time_zone(tmp_path):
 
 @pytest.mark.parametrize("served", [False, True])
 def test_a_forget_that_is_cut_short_is_finished_by_the_next_run_or_the_server(study, monkeypatch, served):
+    opened_before = wordtide.open(study, frozen="v1")
     with monkeypatch.context() as patched:
         patched.setattr("wordtide.orchestration.forgetting._erase_frozen", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             command("forget", study, "--author", AUTHOR)
     assert holders(study, SECRET)
+    for arguments in ([study], [study, "--frozen", "v1"], [study / "frozen" / "v1"]):
+        assert "was cut short" in command("sql", *arguments, "FROM raw_posts", code=2).stderr
+    with pytest.raises(UserError, match="was cut short"):
+        opened_before.table("raw_posts")
     if served:
         with open_instance(load_study(study)) as instance:
             sensor = study_definitions(load_study(study)).resolve_sensor_def("partition_grid")
@@ -156,6 +162,23 @@ def test_a_forget_that_is_cut_short_is_finished_by_the_next_run_or_the_server(st
     else:
         command("run", study, "--only", "import_ledger")
     assert holders(study, SECRET) == []
+
+
+def test_files_that_the_user_has_edited_stay_and_are_named(study):
+    command("export", study, "--only", "csv")
+    edited = [study / "report.html", study / "exports" / "tables" / "raw_posts.csv"]
+    for path in edited:
+        path.write_bytes(path.read_bytes() + b"my note")
+    theirs = study / "feeds" / "mine" / "posts.json"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text("[]")
+    done = command("forget", study, "--author", AUTHOR)
+    assert sorted(holders(study, SECRET)) == ["exports/tables/raw_posts.csv", "report.html"]
+    assert all(f"may still hold them: {path}" in done.stdout for path in edited)
+    assert "report.html is in the way" in done.stderr
+    assert all(path.read_bytes().endswith(b"my note") for path in edited)
+    assert list(theirs.parent.iterdir()) == [theirs]
+    assert erase(study, Forgotten.load(study)) == edited
 
 
 def test_forget_refuses_what_it_cannot_find(study):

@@ -6,7 +6,6 @@ import pytest
 from studies import make, results_of, rows, write_posts, write_settings
 
 import wordtide
-from wordtide.core.errors import UserError
 
 
 def post(time="2021-03-01T12:00:00Z", text="some words", **columns):
@@ -59,16 +58,6 @@ def test_an_article_is_a_post_for_each_event_and_publisher_that_cites_it(tmp_pat
     results = two_files(tmp_path, [cited("e1", "A"), *wire], [cited("e1", "A"), cited("e2", "A")])
     kept = results.raw_posts.select("event", "publisher").rows()
     assert sorted(kept) == [("e1", "A"), ("e2", "A"), ("e3", "A"), ("e3", "B")]
-
-
-def test_row_numbers_are_refused_as_ids(tmp_path):
-    first, second = (
-        [post(f"2021-0{month}-01", f"text {month} {n}", id=n) for n in range(30)] for month in (3, 4)
-    )
-    with pytest.raises(UserError, match=r'30 rows of b\.csv have the id of another post.*id = ""'):
-        two_files(tmp_path, first, second)
-    sources = {"posts": {"paths": ["*.csv"], "columns": {"id": ""}}}
-    assert len(two_files(tmp_path, first, second, sources=sources).raw_posts) == 60
 
 
 def test_the_ledger_accounts_for_every_row(tmp_path):

@@ -18,7 +18,7 @@ from wordtide.resources.warehouse import GRACE_SECONDS, Warehouse
 
 POSTS = planted.corpus(20)
 FIRST, SECOND = (f"burst-{first}" for first, _ in planted.BURSTS)
-SOURCES = {"north": {"paths": ["north"]}, "south": {"paths": ["south"]}}
+SOURCES = {name: {"paths": [name], "mode": "replace"} for name in ("north", "south")}
 SETTINGS = {"sources": SOURCES, "seeds": ["lab"], "cascade": {"resamples": 1}}
 
 
@@ -202,34 +202,6 @@ def test_a_renamed_file_is_one_file_and_an_unlisted_one_leaves(tmp_path):
     assert ids(tmp_path) == [3]
 
 
-def test_a_rewritten_file_replaces_its_rows_but_asks_before_dropping_most(tmp_path):
-    make(write_study(tmp_path, numbered(1, 2, 3)), "raw_posts")
-    make(write_study(tmp_path, numbered(2, 3, 4)), "raw_posts")
-    assert ids(tmp_path) == [2, 3, 4]
-    write_study(tmp_path, numbered(4, 5))
-    refused = command("run", tmp_path, "--only", "raw_posts", code=2).stderr
-    assert "2 of its 3 posts would leave" in refused
-    assert 'mode = "append"' in refused
-    assert ids(tmp_path) == [2, 3, 4]
-    command("run", tmp_path, "--only", "raw_posts", "--accept-loss")
-    assert ids(tmp_path) == [4, 5]
-
-
-def test_an_appended_file_keeps_every_content_but_not_a_row_that_was_cut(tmp_path):
-    appended = {"sources": {"posts": {"paths": ["posts.csv"], "mode": "append"}}}
-    make(write_study(tmp_path, numbered(1, 2)), "raw_posts")
-    write_study(tmp_path, numbered(2, 3, 4), **appended)
-    whole = (tmp_path / "posts.csv").read_bytes()
-    (tmp_path / "posts.csv").write_bytes(whole[:-8])
-    make(tmp_path, "raw_posts")
-    (tmp_path / "posts.csv").write_bytes(whole)
-    make(tmp_path, "raw_posts")
-    assert wordtide.open(tmp_path).raw_posts["text"].to_list() == [f"post number{n}" for n in (1, 2, 3, 4)]
-    assert rows(wordtide.open(tmp_path), "SELECT rows_read, kept, duplicate FROM import_ledger") == [
-        (5, 4, 1)
-    ]
-
-
 def test_a_file_that_is_being_written_is_read_whole_later(tmp_path):
     make(write_study(tmp_path, numbered(1)), "raw_posts")
     stop, written = threading.Event(), []
@@ -310,15 +282,6 @@ def test_a_new_time_zone_doubles_no_appended_post_and_says_what_it_missed(tmp_pa
     make(tmp_path, "raw_posts")
     assert len(wordtide.open(tmp_path).raw_posts) == 3
     assert "Read under earlier settings" in command("status", tmp_path).stdout
-
-
-def test_other_posts_under_the_same_ids_or_another_source_name_are_a_loss(tmp_path):
-    make(write_study(tmp_path, numbered(1, 2)), "raw_posts")
-    others = [post | {"time": "2021-04-01", "text": "another"} for post in numbered(1, 2)]
-    with pytest.raises(LossError, match="was rewritten"):
-        make(write_study(tmp_path, others), "raw_posts")
-    with pytest.raises(LossError, match="the only copy of 2"):
-        make(write_study(tmp_path, numbered(3), sources={"renamed": {"paths": ["posts.csv"]}}), "raw_posts")
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
--- One file's rows, each with the id that its post will have.
+-- Some files' rows, each with the id that its post will have.
 -- A post is identified by its id; failing that by its own URL; failing that by its content and its
 -- occurrence among identical rows, so that the same file imported twice adds nothing.
 WITH read_rows AS NOT MATERIALIZED (
@@ -7,7 +7,7 @@ WITH read_rows AS NOT MATERIALIZED (
 
 without_id AS (
     SELECT
-        record, posted_at, author, publisher,
+        file, member, record, posted_at, author, publisher,
         -- Orders the rows of one content. Ids rest on it, so it may not change with DuckDB as `digest` may.
         md5_number_lower(
             to_json([
@@ -28,27 +28,31 @@ without_id AS (
 
 -- A URL that different posts carry is a link that they share, and identifies none of them.
 own_urls AS (
-    SELECT url
+    SELECT file, member, url
     FROM without_id
-    GROUP BY url
+    GROUP BY file, member, url
     HAVING count(DISTINCT (author, publisher, posted_at, wording)) = 1
 ),
 
 made_ids AS (
     SELECT
+        without_id.file,
         record,
         coalesce(
             own_urls.url,
-            printf('%016x-%d', content, row_number() OVER (PARTITION BY content ORDER BY details, record))
+            printf('%016x-%d', content, row_number() OVER same_content)
         ) AS post_id
     FROM without_id
-    LEFT JOIN own_urls ON without_id.url = own_urls.url
+    LEFT JOIN own_urls
+        ON (without_id.file, without_id.url) = (own_urls.file, own_urls.url)
+        AND without_id.member IS NOT DISTINCT FROM own_urls.member
+    WINDOW same_content AS (PARTITION BY without_id.file, without_id.member, content ORDER BY details, record)
 )
 
 SELECT
-    source, file, version, record, line, reason, detail, stands_for, is_garbled,
+    source, file, version, record, member, line, reason, detail, stands_for, is_garbled,
     coalesce(read_rows.post_id, made_ids.post_id) AS post_id,
     digest, posted_at, author, community, fields, language, url, is_repost,
     event, publisher, domain, category, concepts, encoding, accented
 FROM read_rows
-LEFT JOIN made_ids USING (record)
+LEFT JOIN made_ids USING (file, record)

@@ -1,9 +1,9 @@
--- One file's rows, of which a forgotten one keeps only its place, so that the ledger still adds up.
-WITH judged AS (
-    SELECT *, record IN (SELECT unnest({{ var('records') }})) AS is_forgotten
+-- Some files' rows, of which those in `forgotten_rows` keep only their places, so that the ledger still adds up.
+WITH held AS NOT MATERIALIZED (
     FROM {{ condition('rows') }}
 )
 
-SELECT * EXCLUDE (is_forgotten) FROM judged WHERE NOT is_forgotten
+FROM held ANTI JOIN forgotten_rows USING (source, file, version, record)
 UNION ALL BY NAME
-SELECT source, file, version, record, line, stands_for, 'forgotten' AS reason FROM judged WHERE is_forgotten
+SELECT source, file, version, record, line, stands_for, 'forgotten' AS reason
+FROM held SEMI JOIN forgotten_rows USING (source, file, version, record)

@@ -10,7 +10,7 @@ from pathlib import Path
 from wordtide.core.errors import UserError
 from wordtide.core.files import write_atomically
 from wordtide.resources.feeds.replies import IsForgotten, Page, saved_page
-from wordtide.resources.feeds.state import write_if_changed
+from wordtide.resources.feeds.state import STATE_FILE, write_if_changed
 
 # Digests of each reply's marks. It only spares a run from parsing every reply again.
 _INDEX_FILE = ".index.json"
@@ -48,6 +48,11 @@ class SavedReplies:
 
     def save_index(self) -> None:
         write_if_changed(self._folder / _INDEX_FILE, json.dumps({"marks": self._index}).encode())
+
+
+def is_feed_folder(folder: Path) -> bool:
+    """The user may have a folder of their own under feeds/."""
+    return any(path.name == STATE_FILE or _NAME.search(path.name) for path in folder.iterdir())
 
 
 def erase_items(folder: Path, is_forgotten: IsForgotten) -> int:

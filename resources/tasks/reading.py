@@ -1,7 +1,9 @@
-"""One input file to its rows of `imported_rows`."""
+"""Input files to their rows of `imported_rows`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 import pyarrow as pa
@@ -11,32 +13,46 @@ from wordtide.core.ahead import ahead
 from wordtide.core.capacity import Capacity
 from wordtide.core.settings import Source
 from wordtide.ingest.reader import read_rows
+from wordtide.ingest.streams import NoRows
 from wordtide.resources.catalog import InputFile
 from wordtide.resources.drafts import Draft, as_stored, write_draft
 from wordtide.resources.warehouse import bounded_connection, rows_of, sorted_rows
 
-_DIGEST = """hash(
+DIGEST = """hash(
     epoch_us(posted_at), author, community, language, url, is_repost, event, publisher, domain, category, concepts,
     fields
-) AS digest"""
+)"""
 
 
-def read_file(
-    path: Path, file: InputFile, source: Source, timezone: str, scratch: Path, capacity: Capacity | None
+class Unread(NamedTuple):
+    path: Path
+    file: InputFile
+    may_be_empty: bool = False
+    """An export that is overwritten each day has no rows on a quiet one."""
+
+
+def read_files(
+    files: Sequence[Unread], source: Source, timezone: str, scratch: Path, capacity: Capacity | None
 ) -> Draft:
+    """Some files of one source, in the order of their names."""
     lacks_ids = False
+
+    def batches() -> Iterator[pl.DataFrame]:
+        for path, file, may_be_empty in files:
+            with suppress(*[NoRows] if may_be_empty else []):
+                for batch in _numbered(read_rows(path, source, timezone)):
+                    yield batch.with_columns(file=pl.lit(file.file))
 
     def stored(batch: pl.DataFrame) -> pa.Table:
         nonlocal lacks_ids
         lacks_ids |= batch.filter(pl.col("reason").is_null())["id"].has_nulls()
-        names = {"source": pl.lit(file.source), "file": pl.lit(file.file), "version": pl.lit(file.version)}
-        rows = as_stored("imported_rows", batch.with_columns(**names, post_id="id", digest=0))
-        digests = connection.from_arrow(rows).select(_DIGEST).to_arrow_table()["digest"]
+        named = batch.with_columns(source=pl.lit(files[0].file.source), version=1, post_id="id", digest=0)
+        rows = as_stored("imported_rows", named)
+        digests = connection.from_arrow(rows).select(DIGEST).to_arrow_table().column(0)
         return rows.set_column(rows.column_names.index("digest"), "digest", digests)
 
     with bounded_connection(scratch, capacity) as connection:
-        batches = _numbered(read_rows(path, source, timezone))
-        draft = write_draft(scratch, "imported_rows", ahead(map(stored, batches)))
+        draft = write_draft(scratch, "imported_rows", ahead(map(stored, batches())))
         if not lacks_ids:
             return draft
         with_ids = dbt_like_sql.render("imported_rows", rows=rows_of(draft.path))
@@ -45,7 +61,7 @@ def read_file(
     return complete
 
 
-def _numbered(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+def _numbered(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
     done = 0
     for batch in batches:
         rows = batch.with_columns(record=pl.int_range(done + 1, done + 1 + len(batch)))

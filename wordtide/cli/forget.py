@@ -41,12 +41,13 @@ def command(
         raise UserError("Say what to forget, with --post, --author, --containing or --file.")
 
     from wordtide.core.study import FEEDS_FOLDER, study_folder
-    from wordtide.orchestration.forgetting import erase
+    from wordtide.orchestration.forgetting import erase, finish_erasing
     from wordtide.resources.forget_targets import Targets, find_targets
     from wordtide.resources.warehouse import Warehouse
 
     study = study_folder(folder, writable=True)
     with Warehouse(study).writing():
+        finish_erasing(study)
         # A replaced file may hold what the study itself no longer does.
         Warehouse(study).sweep(grace_seconds=0)
         found = find_targets(study, Targets(posts, authors, containing, files, source))
@@ -58,11 +59,13 @@ def command(
             raise UserError(
                 f"This would erase {found.posts:,} posts, and leave {found.staying:,}. If you mean that, add --yes."
             )
-        erase(study, found.forgotten)
+        edited = erase(study, found.forgotten)
         say(f"Erased {found.posts:,} posts from the study, its frozen results and Dagster's history.")
         for file in found.files:
             if (study / file).exists() and not file.startswith(f"{FEEDS_FOLDER}/"):
                 say(f"Your own file still holds them: {study / file}")
+        for path in edited:
+            say(f"A file that you have edited may still hold them: {path}")
         if found.echoes:
             say(
                 f"{found.echoes:,} other posts repeat such a text or mention such an author. See --containing."

@@ -13,15 +13,19 @@ def command(folder: Path, name: str) -> None:
     """Keep today's results as DIR/frozen/NAME, with their input hashes, settings and versions."""
     from wordtide.assets import STEPS
     from wordtide.assets.refresh import staleness
+    from wordtide.core.report_file import is_a_report, is_users_own
     from wordtide.core.study import load_study
+    from wordtide.orchestration.forgetting import finish_erasing
     from wordtide.resources.frozen import freeze
     from wordtide.resources.warehouse import Warehouse
 
     study = load_study(folder)
     warehouse = Warehouse(study.folder)
     with warehouse.writing():
+        finish_erasing(study.folder)
         # New files on disk do no harm: the tables still match the hashes of those that were read.
-        stale = staleness(study, warehouse.catalog(), STEPS.values(), outside=not study.report_path.exists())
+        has_report = is_a_report(study.report_path) and not is_users_own(study.report_path)
+        stale = staleness(study, warehouse.catalog(), STEPS.values(), outside=not has_report)
         for step, reason in stale.items():
             raise UserError(
                 f"{step} is not up to date ({reason}), so the results would not match their record. "

@@ -109,8 +109,6 @@ def _current(folder: Path, frozen: str | None, tables: list[str]) -> tuple["Stud
     from wordtide.resources.results import Results
     from wordtide.resources.warehouse import Warehouse
 
-    if Warehouse(study_folder(folder)).erasing_flag.exists():
-        raise UserError(f"A `wordtide forget` is not finished. First: wordtide run {quoted(folder)}")
     results = Results(folder, frozen)
     if frozen is not None:
         study = frozen_study(frozen_folder(study_folder(folder), frozen))

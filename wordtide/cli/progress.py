@@ -24,6 +24,8 @@ class _Lines(logging.Handler):
             elapsed = time.monotonic() - self._start
             count = f"{self._done:2}/{self._total}" if self._total else f"{self._done:2}"
             say(f"[{count}] {elapsed:5.1f} s  {record.getMessage()}", err=True)
+        elif record.name == "wordtide.detail":
+            say(f"{'':18}{record.getMessage()}", err=True)
         else:
             say(f"Note: {record.getMessage()}", err=True)
 

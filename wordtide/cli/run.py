@@ -6,7 +6,7 @@ import click
 
 from wordtide.cli.output import printable, say
 from wordtide.cli.progress import showing_progress
-from wordtide.core.errors import LossError, UserError
+from wordtide.core.errors import DamageError, LossError, UserError
 
 
 @click.command("run")
@@ -15,7 +15,9 @@ from wordtide.core.errors import LossError, UserError
     "--only", multiple=True, metavar="ASSET", help="Make only this asset and what it needs. Repeatable."
 )
 @click.option(
-    "--accept-loss", is_flag=True, help="Go on although a rewritten or unlisted file loses its posts."
+    "--accept-loss",
+    is_flag=True,
+    help="Let go of the posts that a rewritten, unlisted or lost file took with it.",
 )
 @click.option("--no-fetch", is_flag=True, help="Leave the study's feeds alone, and use no network.")
 def command(folder: Path, only: tuple[str, ...], accept_loss: bool, no_fetch: bool) -> None:
@@ -37,6 +39,7 @@ def run_and_tell(
     study = load_study(folder)
 
     from wordtide.assets.refresh import stale_steps
+    from wordtide.core.report_file import is_a_report, is_users_own
     from wordtide.report.findings import findings
     from wordtide.resources.input_files import survey_files
     from wordtide.resources.results import Results
@@ -48,7 +51,7 @@ def run_and_tell(
             from wordtide.orchestration.forgetting import finish_erasing
 
             say("Note: Finishing a `wordtide forget` that was cut short.", err=True)
-            finish_erasing(study.folder)
+            finish_erasing(study.folder, accept_loss=accept_loss)
         if fetch and study.has_feeds:
             from wordtide.orchestration.running import run_feeds
 
@@ -60,12 +63,17 @@ def run_and_tell(
 
             lines.expect(len(steps))
             try:
-                run_steps(study, steps, accept_loss=accept_loss, fetch=fetch)
+                try:
+                    run_steps(study, steps, accept_loss=accept_loss, fetch=fetch)
+                except DamageError:
+                    say("Note: A stored file was damaged, and is made anew.", err=True)
+                    lines.expect(len(steps := stale_steps(study, tables)))
+                    run_steps(study, steps, accept_loss=accept_loss, fetch=fetch)
             except UserError as error:
-                if study.report_path.exists():
+                if is_a_report(study.report_path) and not is_users_own(study.report_path):
                     error.args = (f"{error} {study.report_path.name} is still that of an earlier run.",)
                 raise
-        for notice in survey_files(study, warehouse.catalog().inputs).notices():
+        for notice in survey_files(study, warehouse.catalog()).notices():
             say(f"Note: {notice}", err=True)
         if only and "report" not in only:
             say(f"Up to date: {', '.join(only)}.")

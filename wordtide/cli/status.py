@@ -37,7 +37,7 @@ def command(folder: Path) -> None:
         say()
         say(f"Frozen results: {', '.join(result.name for result in frozen)}")
     say()
-    for notice in survey_files(study, catalog.inputs).notices():
+    for notice in survey_files(study, catalog).notices():
         say(f"Note: {notice}")
     if reasons := staleness(study, catalog, STEPS.values()):
         print_table(["stale", "because"], reasons.items())

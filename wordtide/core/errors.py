@@ -17,6 +17,10 @@ class NeedsSetting(UserError):
         """Settings under which it can be read, though perhaps wrongly. They serve only to compare files."""
 
 
+class DamageError(UserError):
+    """A stored file is missing or damaged."""
+
+
 class LossError(UserError):
     """A run would drop posts that exist nowhere else, so it needs the user's word."""
 

@@ -55,6 +55,12 @@ class Exported:
         )
         return [path.relative_to(self.folder / within).as_posix() for path in found]
 
+    def edited(self) -> list[Path]:
+        """The files that Wordtide wrote and the user has changed since."""
+        intact = {file.name for file in self._recorded if self._is_intact(file)}
+        paths = (self.folder / name for name in sorted({file.name for file in self._recorded} - intact))
+        return list(filter(Path.is_file, paths))
+
     def replace(self, writers: Mapping[str, Writer], within: str | None = None, edition: str = "") -> None:
         """Leave exactly these files of Wordtide's, by their paths within the folder. The caller holds the lock.
 
@@ -62,6 +68,7 @@ class Exported:
         the same `edition`.
         """
         writers = {Path(within or "", name).as_posix(): write for name, write in writers.items()}
+        edited = set(self.edited())
         spared = {
             file
             for file in self._recorded
@@ -70,6 +77,8 @@ class Exported:
             and (file.within != within or file.edition == edition)
         }
         own = [file for file in self._recorded if file not in spared and self._is_intact(file)]
+        # An edited file stays listed, since `forget` must be able to name it.
+        spared.update(file for file in self._recorded if self.folder / file.name in edited)
         identities = {_identity(self.folder / file.name) for file in own}
         for path in (self.folder / name for name in writers):
             if os.path.lexists(path) and not (path.exists() and _identity(path) in identities):

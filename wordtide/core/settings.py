@@ -125,8 +125,8 @@ class Source(Section):
     """The language of posts that name none, such as `de`. Left out, it is identified from a sample."""
     communities: Names = []
     """Read only the posts of these subreddits, pages or outlets, in any letter case. Left out, all."""
-    mode: Literal["replace", "append"] = "replace"
-    """What a rewritten file does to its earlier rows. `append` suits exports that hold only the new rows."""
+    mode: Literal["replace", "append"] | None = None
+    """Whether the posts that a rewritten file no longer holds leave or stay. Left out, they stay with a notice."""
     columns: Columns = Columns()
 
     @model_validator(mode="after")

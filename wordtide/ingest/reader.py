@@ -59,7 +59,7 @@ def inspect_file(path: Path, source: Source) -> dict[str, Layout | NoTable]:
 
 
 def read_rows(path: Path, source: Source, study_timezone: str) -> Iterator[pl.DataFrame]:
-    """Batches in ROW_SCHEMA. A file can be refused after its last batch, so keep none until the end."""
+    """Batches in ROW_SCHEMA, and their `member`. A file can be refused after its last, so keep none until then."""
     passed_over, size = [], 0
 
     def weigh(cells: pl.DataFrame) -> None:
@@ -81,7 +81,7 @@ def read_rows(path: Path, source: Source, study_timezone: str) -> Iterator[pl.Da
         if name:
             detail = pl.concat_str(pl.lit(name), "detail", separator=": ", ignore_nulls=True)
             rows = rows.with_columns(detail=pl.when(pl.col("reason").is_not_null()).then(detail))
-        yield rows
+        yield rows.with_columns(member=pl.lit(name or None, pl.String))
     for cause in passed_over:
         log.warning("Passed over: %s", cause)
 

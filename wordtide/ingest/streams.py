@@ -30,6 +30,10 @@ class NoTable(UserError):
     """A file that holds no table of posts. Beside others in an archive or a workbook, it is passed over."""
 
 
+class NoRows(NoTable):
+    """A file that holds no record at all."""
+
+
 @dataclass(frozen=True)
 class Member:
     """A file within a file: an archive's member, or a workbook's sheet."""

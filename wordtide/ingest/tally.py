@@ -6,7 +6,7 @@ import polars as pl
 
 from wordtide.core.errors import UserError
 from wordtide.ingest.formats.base import UNDECODABLE, Roles, Table
-from wordtide.ingest.streams import NoTable, wrong_encoding
+from wordtide.ingest.streams import NoRows, wrong_encoding
 from wordtide.ingest.times import EARLIEST
 
 _MOST_UNDECODABLE = 0.01
@@ -32,9 +32,7 @@ class Tally:
     def refuse_if_bad(self, table: Table, roles: Roles) -> None:
         path, counts = table.file.path, self.counts
         if not self.rows:
-            raise NoTable(
-                f"{path} has column names but no rows. Export it again, or leave it out of `paths`."
-            )
+            raise NoRows(f"{path} has column names but no rows. Export it again, or leave it out of `paths`.")
         # Leaving out every post that has an accent would skew a study, however small their share.
         if counts["undecodable"] > self.rows * _MOST_UNDECODABLE:
             raise wrong_encoding(path, table.encoding, f", first on line {self.first['undecodable'][0]}")

@@ -3,6 +3,8 @@
 from wordtide.core.tables.schema import DAY, SOURCE, Column, Holds, count, flag, label, optional, table, text
 
 _FILE = text("file", "The file's path, relative to the study if the source gives it so.", Holds.FILE)
+_VERSION = count("version", "As in `imported_rows`.")
+_RECORD = count("record", "The row's number in the file.")
 _LINE = count("line", "The line on which the row starts, or its number in a file without lines.")
 _REASON = label("reason", "Why the row is left out, named as in `import_ledger`.")
 _DETAIL = text(
@@ -43,8 +45,12 @@ TABLES = (
         "source file version record",
         SOURCE,
         _FILE,
-        count("version", "Counts the contents that an appended file has had, from 1."),
-        count("record", "The row's number in the file."),
+        count(
+            "version",
+            "1 for the file's latest content. Posts that only an earlier one had get a higher number.",
+        ),
+        _RECORD,
+        optional(text("member", "Its sheet, or its member of an archive.", Holds.TRACE)),
         _LINE,
         _REASON,
         _DETAIL,
@@ -59,6 +65,17 @@ TABLES = (
         optional(_ACCENTED),
     ),
     table(
+        "matched_rows",
+        "A row that repeats another row's post, or whose id other posts have too.",
+        "source file version record",
+        SOURCE,
+        _FILE,
+        _VERSION,
+        _RECORD,
+        text("post_id", "Its id. Where other posts have that too, it ends in `~` and a digest.", Holds.TRACE),
+        flag("is_duplicate", "Whether another row stands for its post."),
+    ),
+    table(
         "import_ledger",
         "An input file, and what became of its rows: `rows_read` is the sum of the other counts.",
         "source file",
@@ -66,7 +83,7 @@ TABLES = (
         _FILE,
         count("rows_read", "The rows in the file."),
         count("kept", "Those that became posts."),
-        count("duplicate", "Those whose id another row of the source has too."),
+        count("duplicate", "Those whose post another row of the source stands for."),
         count("placeholder", "Those whose text is only a mark such as `[deleted]`."),
         count("no_text", "Those without text."),
         count("bad_time", "Those whose time is missing, unreadable or impossible."),
@@ -101,8 +118,8 @@ TABLES = (
         "source file version record",
         SOURCE,
         _FILE,
-        count("version", "As in `imported_rows`."),
-        count("record", "The row's number in the file."),
+        _VERSION,
+        _RECORD,
         _LINE,
         _REASON,
         _DETAIL,

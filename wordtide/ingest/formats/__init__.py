@@ -27,7 +27,7 @@ from wordtide.ingest.formats.twitter_v2 import TwitterV2
 from wordtide.ingest.formats.youtube import YOUTUBE
 from wordtide.ingest.formats.youtube_api import YouTubeApi
 from wordtide.ingest.formats.zeeschuimer import Zeeschuimer
-from wordtide.ingest.streams import NoTable
+from wordtide.ingest.streams import NoRows, NoTable
 
 # The first that recognizes a file takes it.
 TABLES: list[type[Table]] = [
@@ -59,7 +59,7 @@ def open_table(file: InputFile) -> tuple[Table, Export | None]:
     """The file as a table, and the platform that exported it if that is known."""
     named = _named_format(file)
     if not file.magic:
-        raise NoTable(f"{file.path} is empty. Export it again, or leave it out of `paths`.")
+        raise NoRows(f"{file.path} is empty. Export it again, or leave it out of `paths`.")
     for magic, what in _NOT_READ.items():
         if file.magic.startswith(magic):
             raise NoTable(f"{file.path} is {what}.")

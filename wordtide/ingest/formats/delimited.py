@@ -17,7 +17,7 @@ from wordtide.ingest.formats.base import SAMPLE_ROWS, InputFile, Record, Table, 
 from wordtide.ingest.formats.csv_blocks import Parsed, next_block, parse_block
 from wordtide.ingest.limits import LONGEST_ROW, too_long
 from wordtide.ingest.spellings import USUAL_NAMES, all_named, is_header, text_columns
-from wordtide.ingest.streams import NoTable, open_text
+from wordtide.ingest.streams import NoRows, NoTable, open_text
 
 _SEPARATORS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
@@ -202,7 +202,7 @@ def _find_header(file: InputFile) -> tuple[str, int]:
     separators = "," if file.is_sheet else separators
     starts = {separator: _first_rows(lines, separator) for separator in separators}
     if not any(starts.values()):
-        raise NoTable(f"{file.path} is empty. Export it again, or leave it out of `paths`.")
+        raise NoRows(f"{file.path} is empty. Export it again, or leave it out of `paths`.")
     headers = [
         (end, -len(row), separator)
         for separator, rows in starts.items()

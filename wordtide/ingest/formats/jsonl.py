@@ -18,7 +18,7 @@ from wordtide.ingest.formats.json_records import (
 )
 from wordtide.ingest.limits import DEEPEST_KEY
 from wordtide.ingest.spellings import is_header
-from wordtide.ingest.streams import NoTable
+from wordtide.ingest.streams import NoRows, NoTable
 
 _RECORDS_AT_START = 1000
 _MOST_KEYS = 10_000  # an object that is keyed by ids has no end of them
@@ -41,8 +41,9 @@ class Json(Table):
                 _note_keys(record, (), found, keep_values=index < SAMPLE_ROWS)
         if not found:
             faults = (f": line {line} has {it}" for line, _, it in json_records(file) if isinstance(it, str))
-            raise NoTable(
-                f"{file.path} holds no JSON object with a value in it{next(faults, '')}. "
+            fault = next(faults, "")
+            raise (NoTable if fault else NoRows)(
+                f"{file.path} holds no JSON object with a value in it{fault}. "
                 "Export the posts as an array of "
                 "objects or as one object a line, or leave the file out of `paths`."
             )

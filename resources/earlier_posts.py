@@ -1,0 +1,123 @@
+"""What becomes of the posts that a file had, and no longer has."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from wordtide.core.errors import LossError, UserError
+from wordtide.resources.build import Build
+from wordtide.resources.catalog import InputFile, part_name
+from wordtide.resources.input_files import Survey
+from wordtide.resources.row_store import PART, ROW_KEY, RowStore
+
+_FILE = ["source", "file"]
+_CONTENT = [*_FILE, "version"]
+_FEWEST_TO_ASK = 5
+
+
+def follow_new_ids(
+    build: Build, store: RowStore, earlier_rows: str, survey: Survey, read_again: Sequence[InputFile]
+) -> None:
+    """New settings or code can give a post another id. Rows that cannot be read again get it, or it would double."""
+    kept = [*survey.kept, *survey.displaced.values()]
+    if not (kept and read_again):
+        return
+    build.connection.execute(
+        f"CREATE TABLE new_ids AS {build.model('new_ids', earlier=earlier_rows, later=store.rows(read_again))}"
+    )
+    found = build.query(
+        f"SELECT DISTINCT {PART} FROM ({store.rows(kept)}) SEMI JOIN new_ids USING (source, post_id)"
+    )
+    parts = set(found.to_series())
+    if files := [file for file in kept if file.part in parts]:
+        store.replace(
+            files,
+            f"""SELECT old.* REPLACE (coalesce(new_id, post_id) AS post_id)
+            FROM ({store.rows(files)}) AS old LEFT JOIN new_ids USING (source, post_id)""",
+        )
+
+
+def settle_earlier_posts(build: Build, store: RowStore, survey: Survey, losses: list[str]) -> list[InputFile]:
+    """Of each earlier content, keep the posts that no other row stands for, unless the user wants them gone.
+
+    Returns the contents that stay beside those on disk. It asks about the `losses` found so far, and about its own.
+    """
+    held = [file for file in (*survey.kept, *survey.displaced.values()) if file.part in store.stored]
+    earlier = [file for file in held if file.version > 1]
+    left = _left_behind(build, earlier, survey) if earlier else pl.DataFrame(schema=ROW_KEY)
+    on_disk = {(file.source, file.file) for file in survey.on_disk}
+    staying, rewritten = [left.clear()], []
+    for (source, name), rows in left.sort(_FILE).group_by(_FILE, maintain_order=True):
+        fresh = rows.filter("is_new")
+        mode = build.settings.sources[source].mode if (source, name) in on_disk else "append"
+        if (source, name) in survey.unlisted:
+            losses.append(
+                f"study.toml no longer lists {name} under [sources.{source}], and the study holds the only copy of "
+                f"{len(rows):,} of its posts. To keep them, put the path back."
+            )
+        elif mode == "replace":
+            had = _posts_before(build, rows, source, name)
+            if 2 * len(rows) > had:
+                losses.append(_rewritten(source, name, f"{len(rows):,} of its {had:,} posts"))
+        elif mode is None and build.request.accept_loss:
+            staying.append(rows.filter(~pl.col("is_new") | pl.col("is_recovered")))
+        else:
+            staying.append(rows)
+            if mode is None and len(fresh):
+                _refuse_doubling(source, name, fresh)
+                rewritten.append(_rewritten(source, name, f"{len(fresh):,} of its posts"))
+    if losses and not build.request.accept_loss:
+        # Consent would cover the rewritten files too, so the question names them.
+        raise LossError(" ".join(losses + rewritten))
+    kept = _keep_only(build, store, earlier, pl.concat(staying).select(ROW_KEY.names()))
+    return [file for file in held if file.version == 1] + kept
+
+
+def _left_behind(build: Build, earlier: list[InputFile], survey: Survey) -> pl.DataFrame:
+    new = set(survey.displaced.values())
+    rows = [(it.source, it.file, it.version, it in new, not it.sha256) for it in earlier]
+    contents = pl.DataFrame(rows, [*_CONTENT, "is_new", "is_recovered"], orient="row")
+    build.connection.register("earlier_contents", contents)
+    build.connection.execute(f"CREATE TEMP TABLE matched_rows AS {build.model('matched_rows')}")
+    left = build.frame("left_behind")
+    build.connection.execute("DROP TABLE matched_rows")
+    return left.join(contents, on=_CONTENT)
+
+
+def _posts_before(build: Build, left: pl.DataFrame, source: str, name: str) -> int:
+    had = int(left.unique("version")["posts_before"].sum())
+    if left["is_new"].any():
+        return had
+    now = "SELECT count(*) FROM imported_rows WHERE source = $1 AND file = $2 AND version = 1 AND reason IS NULL"
+    return had + int(build.query(now, source, name).item())
+
+
+def _rewritten(source: str, name: str, posts: str) -> str:
+    return (
+        f"{name} was rewritten, and {posts} would leave the study. "
+        f'To keep them, set mode = "append" under [sources.{source}].'
+    )
+
+
+def _refuse_doubling(source: str, name: str, left: pl.DataFrame) -> None:
+    """Without ids, a corrected export looks like one of other posts, and keeping both would count each twice."""
+    twins = left["has_text_or_id_again"]
+    # Two exports of one day share their date whatever they hold.
+    if left["posted_at"].n_unique() > 2:
+        twins |= left["has_time_again"]
+    if twins.sum() >= _FEWEST_TO_ASK and 2 * twins.sum() > left["posts_before"][0]:
+        raise UserError(
+            f"{name} was rewritten, and {twins.sum():,} of its posts came back with another time or another text. "
+            f'If those are corrections, set mode = "replace" under [sources.{source}]. If they are other posts, '
+            'set mode = "append".'
+        )
+
+
+def _keep_only(build: Build, store: RowStore, files: list[InputFile], keys: pl.DataFrame) -> list[InputFile]:
+    counts = {part_name(*content): rows for *content, rows in keys.group_by(_CONTENT).len().rows()}
+    if shrunk := [file for file in files if counts.get(file.part) != store.stored[file.part].rows]:
+        build.connection.register("staying_rows", keys)
+        store.replace(
+            shrunk, f"FROM ({store.rows(shrunk)}) SEMI JOIN staying_rows USING ({', '.join(ROW_KEY)})"
+        )
+    return [file for file in files if file.part in counts]

@@ -15,7 +15,7 @@ from wordtide.ingest.formats import open_table
 from wordtide.ingest.formats.base import InputFile
 from wordtide.ingest.spellings import USUAL_NAMES, first_named, plain
 from wordtide.ingest.streams import NoTable, open_text
-from wordtide.ingest.times import TimeReader
+from wordtide.ingest.times import Calendar, TimeReader, days_as_written
 from wordtide.ingest.zones import UnclearTime
 from wordtide.resources.series.gdelt import timeline_rows
 from wordtide.resources.series.numbers import is_number, is_unknown, read_numbers
@@ -90,7 +90,12 @@ def _days(cells: pl.DataFrame, series: Series, source: Source, timezone: str) ->
     columns = [_column(cells, name) for name in series.column] or [_only_numbers(cells, time, series)]
     rows = pl.DataFrame({"line": cells[_LINE], "written": cells[time]}).with_columns(
         value=pl.sum_horizontal((_numbers(cells, name, series) for name in columns), ignore_nulls=False),
-        at=TimeReader(source, timezone, timezone, lambda: [every_date]).read(cells[time]),
+        at=TimeReader(
+            source,
+            timezone,
+            timezone,
+            Calendar(source, lambda: set(days_as_written(every_date).drop_nulls())),
+        ).read(cells[time]),
     )
     for line, written in rows.filter(pl.col("at").is_null() & pl.col("value").is_not_null())[:1, :2].rows():
         raise UserError(

@@ -1,7 +1,6 @@
 """Input files to their rows of `imported_rows`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +11,7 @@ from wordtide import dbt_like_sql
 from wordtide.core.ahead import ahead
 from wordtide.core.capacity import Capacity
 from wordtide.core.settings import Source
-from wordtide.ingest.reader import read_rows
-from wordtide.ingest.streams import NoRows
+from wordtide.ingest.reader import read_files_rows
 from wordtide.resources.catalog import InputFile
 from wordtide.resources.drafts import Draft, as_stored, write_draft
 from wordtide.resources.warehouse import bounded_connection, rows_of, sorted_rows
@@ -35,24 +33,26 @@ def read_files(
     files: Sequence[Unread], source: Source, timezone: str, scratch: Path, capacity: Capacity | None
 ) -> Draft:
     """Some files of one source, in the order of their names."""
-    lacks_ids = False
-
-    def batches() -> Iterator[pl.DataFrame]:
-        for path, file, may_be_empty in files:
-            with suppress(*[NoRows] if may_be_empty else []):
-                for batch in _numbered(read_rows(path, source, timezone)):
-                    yield batch.with_columns(file=pl.lit(file.file))
+    lacks_ids, names = False, pl.Series([it.file.file for it in files])
 
     def stored(batch: pl.DataFrame) -> pa.Table:
         nonlocal lacks_ids
         lacks_ids |= batch.filter(pl.col("reason").is_null())["id"].has_nulls()
-        named = batch.with_columns(source=pl.lit(files[0].file.source), version=1, post_id="id", digest=0)
+        named = batch.with_columns(
+            source=pl.lit(files[0].file.source),
+            file=names.gather(batch["file"]),
+            version=1,
+            post_id="id",
+            digest=0,
+        )
         rows = as_stored("imported_rows", named)
         digests = connection.from_arrow(rows).select(DIGEST).to_arrow_table().column(0)
         return rows.set_column(rows.column_names.index("digest"), "digest", digests)
 
     with bounded_connection(scratch, capacity) as connection:
-        draft = write_draft(scratch, "imported_rows", ahead(map(stored, batches())))
+        may_be_empty = {it.path for it in files if it.may_be_empty}
+        batches = _numbered(read_files_rows([it.path for it in files], source, timezone, may_be_empty))
+        draft = write_draft(scratch, "imported_rows", ahead(map(stored, batches)))
         if not lacks_ids:
             return draft
         with_ids = dbt_like_sql.render("imported_rows", rows=rows_of(draft.path))
@@ -62,11 +62,12 @@ def read_files(
 
 
 def _numbered(batches: Iterable[pl.DataFrame]) -> Iterator[pl.DataFrame]:
-    done = 0
-    for batch in batches:
-        rows = batch.with_columns(record=pl.int_range(done + 1, done + 1 + len(batch)))
-        done += len(batch)
+    last_file = done = 0
+    for batch in (it for it in batches if len(it)):
+        before = pl.when(pl.col("file") == last_file).then(done).otherwise(0)
+        rows = batch.with_columns(record=before + pl.int_range(1, pl.len() + 1).over("file"))
+        last_file, done = rows["file"][-1], rows["record"][-1]
         # A filter can leave out hundreds of millions of rows, so a batch's are stored as one.
         filtered = pl.col("reason").eq_missing("filtered")
-        rows = rows.with_columns(stands_for=pl.when(filtered).then(filtered.sum()).otherwise(1))
-        yield rows.filter(~filtered | filtered.is_first_distinct())
+        rows = rows.with_columns(stands_for=pl.when(filtered).then(filtered.sum().over("file")).otherwise(1))
+        yield rows.filter(~filtered | filtered.is_first_distinct().over("file"))

@@ -15,7 +15,7 @@ def write(folder, content):
 
 def read_path(path, study_timezone="UTC", **settings):
     rows = pl.concat(read_rows(path, Source(paths=[str(path)], **settings), study_timezone))
-    assert rows.schema == ROW_SCHEMA
+    assert rows.schema == ROW_SCHEMA | {"member": pl.String}
     return rows
 
 

@@ -55,7 +55,7 @@ def test_both_ways_give_the_same_rows_and_lines(tmp_path_factory, content, batch
     path.write_bytes(content.encode())
     with patch.object(delimited, "parse_block", return_value=None):
         expected = read(path)
-    with patch.object(base, "BATCH_ROWS", batch_rows):
+    with patch.object(base, "BATCH_ROWS", batch_rows), patch.object(delimited, "_SMALLEST_BLOCK", 0):
         assert read(path) == expected
 
 

@@ -1,36 +1,31 @@
 """Reads any file of posts into one shape, with a row for every record, good or bad."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
 import polars as pl
 
-from wordtide.core.ahead import ahead
 from wordtide.core.errors import NeedsSetting, UserError
 from wordtide.core.settings import Columns, Source
 from wordtide.ingest.archives import inner_name, parts_of
-from wordtide.ingest.cell_errors import CELL_ERRORS
-from wordtide.ingest.columns import MIDNIGHT, MissingColumn, find_roles, is_zone_column
-from wordtide.ingest.encoding import ACCENTED_SAMPLES, accented_words, first_accented_words
-from wordtide.ingest.formats import open_table
-from wordtide.ingest.formats.base import Export, InputFile, Roles, Table
-from wordtide.ingest.garbled import were_utf8
+from wordtide.ingest.columns import MissingColumn
+from wordtide.ingest.encoding import first_accented_words
+from wordtide.ingest.formats.base import InputFile
 from wordtide.ingest.limits import Growth
-from wordtide.ingest.rows import MISSING, MISSING_OR_LOST, ROW_SCHEMA, as_read, judged, or_null
-from wordtide.ingest.spellings import plain
-from wordtide.ingest.streams import NoTable
-from wordtide.ingest.tally import Tally
-from wordtide.ingest.times import TimeReader
-from wordtide.ingest.zones import UnclearTime
+from wordtide.ingest.parts import Part, rows_of_small_parts
+from wordtide.ingest.rows import ROW_SCHEMA, as_read, judged
+from wordtide.ingest.streams import NoRows, NoTable
 
 __all__ = [
     "ROW_SCHEMA",
     "Layout",
     "as_read",
     "inspect_file",
+    "read_files_rows",
     "read_rows",
     "read_undated_rows",
     "with_guesses",
@@ -38,6 +33,9 @@ __all__ = [
 
 log = logging.getLogger("wordtide")
 _Result = TypeVar("_Result")
+_Place = tuple[int, str | None]
+_PLACE = pl.Schema({"file": pl.Int64, "member": pl.String})
+_SMALL_PARTS_AT_ONCE = 250
 
 
 @dataclass(frozen=True)
@@ -60,39 +58,76 @@ def inspect_file(path: Path, source: Source) -> dict[str, Layout | NoTable]:
 
 def read_rows(path: Path, source: Source, study_timezone: str) -> Iterator[pl.DataFrame]:
     """Batches in ROW_SCHEMA, and their `member`. A file can be refused after its last, so keep none until then."""
-    passed_over, size = [], 0
+    return (rows.drop("file") for rows in read_files_rows([path], source, study_timezone))
+
+
+def read_files_rows(
+    paths: Sequence[Path], source: Source, study_timezone: str, may_be_empty: Container[Path] = ()
+) -> Iterator[pl.DataFrame]:
+    """The same for many files in turn, with each row's `file` as its place among them."""
+    small: list[tuple[_Place, Part]] = []
+
+    def joined() -> Iterator[pl.DataFrame]:
+        if small:
+            rows = rows_of_small_parts([part for _, part in small], study_timezone)
+            places = pl.DataFrame([place for place, _ in small], _PLACE, orient="row")[rows["part"]]
+            small.clear()
+            yield _placed(rows.drop("part").with_columns(places))
+
+    for number, path in enumerate(paths):
+        with suppress(*[NoRows] if path in may_be_empty else []):
+            for member, found in _parts(path, source, study_timezone):
+                if isinstance(found, Part):
+                    small.append(((number, member), found))
+                if not isinstance(found, Part) or len(small) == _SMALL_PARTS_AT_ONCE:
+                    yield from joined()
+                if not isinstance(found, Part):
+                    yield _placed(
+                        found.with_columns(file=pl.lit(number, pl.Int64), member=pl.lit(member, pl.String))
+                    )
+    yield from joined()
+
+
+def _parts(path: Path, source: Source, timezone: str) -> Iterator[tuple[str | None, Part | pl.DataFrame]]:
+    """Each member's name, with the member itself if it is small, or else with its rows batch by batch."""
+    passed_over, size, packed = [], 0, path.stat().st_size
 
     def weigh(cells: pl.DataFrame) -> None:
         # Any format may hold a text once and use it often, as a page of retweets or a chat's name does.
         nonlocal size
         size += int(cells.estimated_size())
-        Growth().check_repeats(path, path.stat().st_size, size, is_deflate=False)
+        Growth().check_repeats(path, packed, size, is_deflate=False)
 
-    for name, rows in _each_part(
-        InputFile(path, source, whole=True), lambda part: _rows(part, study_timezone, weigh)
-    ):
-        if isinstance(rows, NoTable):
-            passed_over.append(rows)
+    def read(file: InputFile) -> Iterable[Part | pl.DataFrame]:
+        part = Part(file)
+        batches = part.start(weigh)
+        return [part] if part.is_small else part.rows(batches, timezone)
+
+    for name, found in _each_part(InputFile(path, source, whole=True), read):
+        if isinstance(found, NoTable):
+            passed_over.append(found)
             # A table may hold posts under columns that need naming, so the ledger keeps a trace of it.
-            if not isinstance(rows, MissingColumn):
+            if not isinstance(found, MissingColumn):
                 continue
             note = {"reason": "not_a_post", "detail": "no table of posts", "fields": [], "is_garbled": False}
-            rows = pl.DataFrame([note], ROW_SCHEMA)
-        if name:
-            detail = pl.concat_str(pl.lit(name), "detail", separator=": ", ignore_nulls=True)
-            rows = rows.with_columns(detail=pl.when(pl.col("reason").is_not_null()).then(detail))
-        yield rows.with_columns(member=pl.lit(name or None, pl.String))
+            found = pl.DataFrame([note], ROW_SCHEMA)
+        yield name or None, found
     for cause in passed_over:
         log.warning("Passed over: %s", cause)
+
+
+def _placed(rows: pl.DataFrame) -> pl.DataFrame:
+    detail = pl.concat_str("member", "detail", separator=": ", ignore_nulls=True)
+    is_in_member = pl.col("reason").is_not_null() & pl.col("member").is_not_null()
+    return rows.with_columns(detail=pl.when(is_in_member).then(detail).otherwise("detail"))
 
 
 def read_undated_rows(path: Path, source: Source) -> Iterator[pl.DataFrame]:
     """As `read_rows`, for texts that are to be labelled and not stored. They need no time, and get a dummy."""
 
     def rows(file: InputFile) -> Iterator[pl.DataFrame]:
-        table, export = open_table(file)
-        for cells in _cells(table, find_roles(table, export, needed=["text"])):
-            tidied = export.tidy(cells, source.columns) if export else cells
+        part = Part(file, needed=["text"])
+        for tidied in map(part.tidied, part.table.batches(part.columns)):
             yield judged(
                 tidied, pl.zeros(len(tidied), pl.Int64, eager=True).cast(ROW_SCHEMA["posted_at"]), []
             )
@@ -136,10 +171,11 @@ def _each_part(
 
 def _layout(file: InputFile) -> Layout:
     try:
-        table, export, roles = _open(file)
+        part = Part(file)
     except MissingColumn:
         # In JSON Lines, a key may first appear in a late record.
-        table, export, roles = _open(replace(file, whole=True))
+        part = Part(replace(file, whole=True))
+    table, export, roles = part.table, part.export, part.roles
     taken = {name for names in roles.values() for name in names}
     unused = tuple(name for name in table.sample if name not in taken)
     shown = {role: roles[role] for role in (*Columns.model_fields, "comment", "repost") if roles[role]}
@@ -153,79 +189,3 @@ def _layout(file: InputFile) -> Layout:
         () if table.roles else unused,
         accented,
     )
-
-
-def _rows(
-    file: InputFile, study_timezone: str, weigh: Callable[[pl.DataFrame], None]
-) -> Iterator[pl.DataFrame]:
-    table, export, roles = _open(file)
-    source = file.source
-
-    def every_time() -> Iterator[pl.Series]:
-        return (cells["time"] for cells in _cells(table, {"time": roles["time"]}))
-
-    # A column such as `created_utc` names its zone once for all its times.
-    says_utc = any(plain(name).endswith(("utc", "gmt")) for name in roles["time"])
-    exports_zone = export.timezone if export else None
-    local_zone = "UTC" if says_utc else source.timezone or exports_zone or study_timezone
-    # Beside times that are known to be UTC, a zone is that of the author's profile, unless the user lists it.
-    takes_zones = len(source.columns.time or ()) == len(roles["time"]) or not (says_utc or exports_zone)
-    times = TimeReader(source, local_zone, study_timezone, every_time, file.is_sheet)
-    tally, samples_wanted = Tally(), ACCENTED_SAMPLES if table.encoding else 0
-    for cells in ahead(_cells(table, roles)):
-        weigh(cells)
-        try:
-            tidied = export.tidy(cells, source.columns) if export else cells
-            posted_at = times.read(tidied["time"], tidied["zone"] if takes_zones else None)
-        except UnclearTime as error:
-            raise NeedsSetting(f"{file.path}: {error}", **error.guess) from None
-        rows = judged(tidied, posted_at, source.communities)
-        texts = rows["fields"].list.join(" ")
-        misread = were_utf8(texts, table.encoding)
-        accented = accented_words(texts, samples_wanted)
-        samples_wanted -= accented.count()
-        tally.add(rows, misread)
-        yield rows.with_columns(
-            pl.col("is_garbled") | misread.fill_null(False),
-            encoding=pl.lit(table.encoding, pl.String),
-            accented=accented,
-        )
-    tally.refuse_if_bad(table, roles)
-
-
-def _open(file: InputFile) -> tuple[Table, Export | None, Roles]:
-    table, export = open_table(file)
-    return table, export, find_roles(table, export)
-
-
-def _cells(table: Table, roles: Roles) -> Iterator[pl.DataFrame]:
-    """The table's batches with a column for every role."""
-    columns = list(dict.fromkeys(roles["time"] + sum(roles.values(), ())))
-
-    def cell(role: str, name: str) -> pl.Expr:
-        # "NA" may be the name of a country or a region, unless another column can stand in for it.
-        keeps_na = role in ("community", "category") and len(roles[role]) == 1
-        missing = {"time": [""], "text": MISSING, "comment": MISSING}.get(
-            role, ["", *CELL_ERRORS] if keeps_na else MISSING_OR_LOST
-        )
-        return or_null(pl.col(str(columns.index(name))), missing)
-
-    cells = {
-        role: [cell(role, name) for name in names] or [pl.lit(None, pl.String)]
-        for role, names in roles.items()
-    }
-    time, *clock = cells["time"]
-    has_zone = clock and is_zone_column(roles["time"][-1], table.sample[roles["time"][-1]])
-    cells["zone"] = [or_null(clock.pop(), MISSING_OR_LOST) if has_zone else pl.lit(None, pl.String)]
-    if clock:
-        time = pl.concat_str(time.str.replace(MIDNIGHT, ""), *clock, separator=" ", ignore_nulls=True)
-    by_role = {
-        role: (pl.concat_list if role == "text" else pl.coalesce)(found) for role, found in cells.items()
-    }
-    if roles.get("comment"):
-        is_comment = by_role["comments_mark"].is_not_null()
-        by_role["text"] = (
-            pl.when(is_comment).then(pl.concat_list(cells["comment"])).otherwise(by_role["text"])
-        )
-    for batch in table.batches(columns):
-        yield batch.select("line", "fault", **(by_role | {"time": time}))

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
+from functools import cache, lru_cache
 
 from wordtide.core.settings import Columns
 
@@ -41,6 +42,7 @@ _BODIES = """full_text text tweet_text post_text comment_text message_text artic
 LESSER_BODIES = "speech transcript summary abstract description snippet post article"
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its letter case, spacing and punctuation."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
@@ -49,7 +51,12 @@ def plain(name: str) -> str:
 def all_named(columns: Collection[str], names: str) -> tuple[str, ...]:
     """The columns that have one of the `names`, in the order of the names."""
     by_name = {plain(column): column for column in reversed(list(columns))}
-    return tuple(dict.fromkeys(by_name[key] for key in map(plain, names.split()) if key in by_name))
+    return tuple(dict.fromkeys(by_name[key] for key in _keys(names) if key in by_name))
+
+
+@cache
+def _keys(names: str) -> list[str]:
+    return [plain(name) for name in names.split()]
 
 
 def first_named(columns: Collection[str], names: str) -> tuple[str, ...]:

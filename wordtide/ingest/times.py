@@ -1,6 +1,6 @@
 """Turns times as they are written into instants."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
@@ -39,6 +39,42 @@ _CLOCK_PARTS = ["hour", "minute", "second", "fraction", "half", "zone", "year"]
 
 
 @dataclass
+class Calendar:
+    """Reads the days of one file."""
+
+    source: Source
+    every_day: Callable[[], set[str]]
+    """Goes through the whole file. It is called only where one date cannot be read without the others."""
+    is_sheet: bool = False
+
+    def day(self, written: str) -> date | None:
+        if needs_order(written):
+            # Outside a sheet, asking can only refuse the file.
+            _ = self.is_swapped
+            return read_day(written, self._order)
+        return read_day(written, None) or read_named_day(written, self.source.language, lambda: self._days)
+
+    @cached_property
+    def is_swapped(self) -> bool:
+        return is_half_converted(self._days, self._order, self.source.date_order, self.is_sheet)
+
+    @cached_property
+    def _days(self) -> set[str]:
+        return self.every_day()
+
+    @cached_property
+    def _order(self) -> str:
+        return settle_order(self._days, self.source.date_order)
+
+
+def days_as_written(times: pl.Series) -> pl.Series:
+    """Each time's day. Unix times get none, since they would be as many as the rows."""
+    dated = pl.select(pl.when(~times.str.contains(r"^[0-9]{9}")).then(times)).to_series()
+    # A spreadsheet's day may have its time as a fraction.
+    return _split(dated.str.replace(r"^([0-9]{5})[.,][0-9]+$", "${1}"))["day"]
+
+
+@dataclass
 class TimeReader:
     """Reads the times of one file."""
 
@@ -46,16 +82,14 @@ class TimeReader:
     local_zone: str
     """The zone of a time of day that names none."""
     study_timezone: str
-    every_time: Callable[[], Iterable[pl.Series]]
-    """Goes through the whole file. It is called only where one date cannot be read without the others."""
-    is_sheet: bool = False
+    calendar: Calendar
 
     def read(self, written: pl.Series, zones: pl.Series | None = None) -> pl.Series:
         """An instant for each text, or null where it is no time or an impossible one.
 
         `zones` are those of a column, for the times of day that name none themselves.
         """
-        if self.is_sheet and self._is_swapped:
+        if self.calendar.is_sheet and self.calendar.is_swapped:
             written = written.str.replace(r"^([0-9]{4})-([0-9]{2})-([0-9]{2})", "${1}-${3}-${2}")
         instants = self._instants(written, self.local_zone)
         if zones is not None and zones.count():
@@ -87,33 +121,6 @@ class TimeReader:
             )
         return instants
 
-    @cached_property
-    def _days(self) -> set[str]:
-        """Every day of the file, as it is written."""
-        days: set[str] = set()
-        for written in self.every_time():
-            # A spreadsheet's day may have its time as a fraction, and Unix times would be as many as the rows.
-            dated = written.filter(~written.str.contains(r"^[0-9]{9}")).str.replace(
-                r"^([0-9]{5})[.,][0-9]+$", "${1}"
-            )
-            days.update(_split(dated)["day"].unique())
-        return days
-
-    @cached_property
-    def _order(self) -> str:
-        return settle_order(self._days, self.source.date_order)
-
-    @cached_property
-    def _is_swapped(self) -> bool:
-        return is_half_converted(self._days, self._order, self.source.date_order, self.is_sheet)
-
-    def _day(self, written: str) -> date | None:
-        if needs_order(written):
-            # Outside a sheet, asking can only refuse the file.
-            _ = self._is_swapped
-            return read_day(written, self._order)
-        return read_day(written, None) or read_named_day(written, self.source.language, lambda: self._days)
-
     def _numbers(self, written: pl.Series, local_zone: str) -> pl.Series:
         """Epochs and spreadsheet days. For possible times their ranges do not overlap."""
         text = pl.col("written")
@@ -139,7 +146,7 @@ class TimeReader:
 
     def _spelled(self, written: pl.Series, local_zone: str) -> pl.Series:
         parts = _split(written)
-        days = {day: self._day(day) for day in parts["day"].unique().sort()}
+        days = {day: self.calendar.day(day) for day in parts["day"].unique().sort()}
         parts = parts.with_columns(pl.col("day").replace_strict(days, return_dtype=pl.Date))
         zones = {
             zone: read_zone(zone, self.source.timezone) if zone else (local_zone, timedelta())

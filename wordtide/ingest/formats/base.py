@@ -92,6 +92,8 @@ class Export:
     """Undoes its quirks, in a frame with a column for each role; `text` is a list."""
     timezone: str | None = None
     """The zone in which it writes times without naming it."""
+    looks_at_all_rows: bool = False
+    """Whether `tidy` judges a row by the others, and so must not be given two files at once."""
 
 
 def in_batches(records: Iterable[Record], width: int) -> Iterator[pl.DataFrame]:

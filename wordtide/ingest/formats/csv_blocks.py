@@ -1,6 +1,7 @@
 """Reads many records of a CSV file at once, where they keep to RFC 4180 to the letter."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ class Parsed(NamedTuple):
 def next_block(text: IO[str]) -> list[str]:
     """Some megabytes in pieces, up to the end of a record if the quotes show one. Nothing at the file's end."""
     size = base.BATCH_ROWS * _CHARACTERS_A_ROW
-    pieces = [piece for _ in range(0, size, _PIECE) if (piece := text.read(min(size, _PIECE)))]
+    pieces = list(islice(iter(lambda: text.read(min(size, _PIECE)), ""), -(-size // _PIECE)))
     quotes, added = sum(piece.count('"') for piece in pieces), 0
     for _ in range(_LINES_TO_CLOSE_A_QUOTE):
         if not (line := text.readline(LONGEST_ROW + 1)):

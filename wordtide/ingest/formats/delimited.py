@@ -21,6 +21,8 @@ from wordtide.ingest.streams import NoRows, NoTable, open_text
 
 _SEPARATORS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
+# Python reads fewer characters than this before Polars has started.
+_SMALLEST_BLOCK = 20_000
 _MOST_LINES_AGAIN = 200_000
 _PADDING = '\ufeff" \t\n'
 # The default of 128 KB is less than a long article. The limit is the process's, so it is only ever raised.
@@ -142,7 +144,7 @@ class Delimited(Table):
 
     def _flawless(self, block: list[str], positions: list[int], no_time: set[str]) -> Parsed | None:
         """The block's records, unless reading them one by one might give others."""
-        if sum(map(len, block)) > LONGEST_ROW:
+        if not _SMALLEST_BLOCK <= sum(map(len, block)) <= LONGEST_ROW:
             return None
         parsed = parse_block(block, self._separator, self._width, positions)
         if parsed is None or parsed.records["0"].str.strip_chars(_PADDING).is_in(no_time).any():

@@ -52,4 +52,4 @@ def _tidy(rows: pl.DataFrame, mapped: Columns) -> pl.DataFrame:
     )
 
 
-TWARC_CSV = Export("twarc-csv", _recognizes, _roles, _tidy)
+TWARC_CSV = Export("twarc-csv", _recognizes, _roles, _tidy, looks_at_all_rows=True)

@@ -94,8 +94,8 @@ def watch_sensor(folder: Path, job_name: str, request: dg.RunRequest) -> dg.Sens
 
 
 def _source_files(study: Study) -> list[Path]:
-    patterns = [pattern for source in study.settings.sources for pattern in study.patterns(source)]
-    return [path for pattern in patterns for path in export_files(study, pattern)]
+    found = (export_files(study, name, it) for name in study.settings.sources for it in study.patterns(name))
+    return [path for matches in found for path in matches.files.values()]
 
 
 def _unless_queued(

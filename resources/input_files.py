@@ -15,7 +15,7 @@ from wordtide.core.fingerprint import fingerprint
 from wordtide.core.forgotten import Forgotten
 from wordtide.core.settings import Source
 from wordtide.core.study import UNMATCHED_FILE, Study
-from wordtide.ingest.files import find_files, matching_files
+from wordtide.ingest.files import Matches, find_files, matching_files, spelled_out
 from wordtide.resources.catalog import ROWS, Catalog, InputFile
 
 # A file that changes again within this time is still being written.
@@ -40,6 +40,7 @@ class Survey:
     overwritten: list[str] = field(default_factory=list)
     busy: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
     read_otherwise: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
     """How this differs from what was read, in words."""
@@ -53,6 +54,7 @@ class Survey:
             "Gone from the disk, though the study keeps the posts": self.vanished,
             'No longer in their file, though the study keeps them until mode = "replace" is set': self.overwritten,
             "Still being written, and left for a later run": self.busy,
+            "Passed over for their suffix, though `paths` can name them": self.passed_over,
             "Forgotten, and so not read": self.forgotten,
             "Read under earlier settings of the source or time zone, and no longer on disk to read again": (
                 self.read_otherwise
@@ -70,9 +72,10 @@ def survey_files(study: Study, catalog: Catalog, busy: Container[_Name] = ()) ->
     survey, forgotten = Survey(), Forgotten.load(study.folder)
     by_name = groupby(sorted(catalog.inputs), lambda it: (it.source, it.file))
     histories = {name: list(group) for name, group in by_name}
+    passed_over: list[Path] = []
     for name, source in study.settings.sources.items():
         settings = read_with(study, name)
-        for label, (path, pattern) in _source_files(study, name, source, catalog.inputs).items():
+        for label, (path, pattern) in _source_files(study, name, source, catalog.inputs, passed_over).items():
             blank, history = (
                 InputFile(name, label, 1, pattern, 0, "", "", settings),
                 histories.get((name, label), []),
@@ -83,6 +86,7 @@ def survey_files(study: Study, catalog: Catalog, busy: Container[_Name] = ()) ->
             else:
                 survey.kept += histories.pop((name, label), [])
                 (survey.forgotten if current else survey.busy).append(label)
+    survey.passed_over = [path.name for path in sorted(set(passed_over).difference(survey.on_disk.values()))]
     own = {file: histories.pop((file.source, file.file), []) for file in survey.on_disk}
     _follow_renames(study, survey, own, histories)
     for current, history in own.items():
@@ -174,16 +178,12 @@ def read_with(study: Study, source: str) -> str:
 
 def pattern_of(study: Study, source: str, label: str) -> str:
     """The entry of a source's `paths` that would find a file, whether or not the file is there."""
-    place = _spelled_out(study, label)
+    place = spelled_out(study.folder, label)
     for pattern in study.patterns(source):
-        given = _spelled_out(study, pattern)
+        given = spelled_out(study.folder, pattern)
         if place.is_relative_to(given) or fnmatch(str(place), str(given).replace(f"**{os.sep}", "*")):
             return pattern
     return ""
-
-
-def _spelled_out(study: Study, given: str) -> Path:
-    return Path(os.path.normpath(study.folder / os.path.expanduser(given)))  # noqa: PTH111
 
 
 def stat_of(path: Path) -> str:
@@ -205,17 +205,18 @@ def still_holds(path: Path, earlier: InputFile) -> bool:
     )
 
 
-def export_files(study: Study, pattern: str) -> list[Path]:
-    """The files of posts that an entry of `paths` finds."""
+def export_files(study: Study, source: str, pattern: str) -> Matches:
+    """The files of posts that an entry of a source's `paths` finds."""
+    found = matching_files(study.folder, pattern, study.settings.sources[source])
     others = _no_posts(study, pattern)
-    return [path for path in matching_files(study.folder, pattern) if path.resolve() not in others]
+    return found._replace(files={real: path for real, path in found.files.items() if real not in others})
 
 
 def _no_posts(study: Study, pattern: str) -> set[Path]:
     """The files that study.toml names as a series, a table or a word list, unless the pattern is that very name."""
 
     def real(given: str) -> Path:
-        return Path(os.path.realpath(_spelled_out(study, given)))
+        return Path(os.path.realpath(spelled_out(study.folder, given)))
 
     settings = study.settings
     named = [
@@ -230,12 +231,16 @@ def _no_posts(study: Study, pattern: str) -> set[Path]:
 
 
 def _source_files(
-    study: Study, name: str, source: Source, known: list[InputFile]
+    study: Study, name: str, source: Source, known: list[InputFile], passed_over: list[Path]
 ) -> dict[str, tuple[Path, str]]:
-    """A source's files by their names in the ledger, each with the entry of `paths` that found it."""
+    """A source's files by their names in the ledger, each with the entry of `paths` that found it.
+
+    The files that its paths pass over are added to `passed_over`.
+    """
     found: dict[Path, tuple[str, Path, str]] = {}
     for pattern in study.patterns(name):
-        paths = export_files(study, pattern)
+        paths, others_found = export_files(study, name, pattern)
+        passed_over += others_found
         was_read = any(it.pattern == pattern or (it.source == name and not it.pattern) for it in known)
         if not paths and not was_read and pattern in source.paths:
             # This raises the better error where nothing matches at all.
@@ -244,10 +249,10 @@ def _source_files(
                 f"sources.{name}: {pattern!r} matches only a series or a word list: "
                 f"{list_some([path.name for path in others])}. Add an export, or correct `paths` in study.toml."
             )
-        for path in paths:
-            absolute = Path(pattern).is_absolute() or pattern.startswith("~")
+        absolute = Path(pattern).is_absolute() or pattern.startswith("~")
+        for real, path in paths.items():
             label = (path if absolute else Path(os.path.relpath(path, study.folder))).as_posix()
-            found.setdefault(path.resolve(), (label, path, pattern))
+            found.setdefault(real, (label, path, pattern))
     return {label: (path, pattern) for label, path, pattern in found.values()}
 
 

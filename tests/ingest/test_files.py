@@ -1,8 +1,12 @@
+import zipfile
+
+import polars as pl
 import pytest
 
 from wordtide.core.errors import UserError
 from wordtide.core.settings import Source
 from wordtide.ingest.files import find_files, matching_files
+from wordtide.ingest.reader import read_rows
 
 
 @pytest.fixture
@@ -51,6 +55,32 @@ def test_a_link_is_no_second_file_and_no_loop(study):
     ],
 )
 def test_a_path_that_matches_nothing_is_refused(study, path, cause):
-    assert matching_files(study, path) == []
+    assert matching_files(study, path, Source(paths=[path])).files == {}
     with pytest.raises(UserError, match=f"sources.news: .*{cause}"):
         found(study, "exports", path)
+
+
+ODD_FILES = {
+    "stream.log": '{"id": 1, "created_at": "2021-03-01", "text": "red fox"}\n',
+    "table.sql": "author,date,text\nada,2021-03-01,blue whale\n",
+    "scraper.log": '{"id": 7, "timestamp": "2021-03-01", "level": "INFO", "message": "page saved"}\n',
+    "notes.md": "| date | author | comment |\n| 2021-03-01 | ada | ask for more |\n",
+    "a.csv.bak": "id,date,text\n1,2021-03-01,an older wording\n",
+    "run.log": "started\nfinished\n",
+    "fetch.py": "print(1, 2)\n",
+}
+
+
+def test_posts_under_an_unlikely_suffix_are_read_and_what_may_be_posts_is_named(tmp_path, caplog):
+    (tmp_path / "in").mkdir()
+    with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
+        for name, content in ODD_FILES.items():
+            (tmp_path / "in" / name).write_text(content)
+            archive.writestr(name, content)
+    source, in_doubt = Source(paths=["in"]), ["a.csv.bak", "notes.md", "scraper.log"]
+    assert found(tmp_path, "in") == ["stream.log", "table.sql"]
+    assert [path.name for path in matching_files(tmp_path, "in", source).passed_over] == in_doubt
+    assert found(tmp_path, "in/s*.log") == ["scraper.log", "stream.log"]
+    rows = pl.concat(read_rows(tmp_path / "in.zip", source, "UTC"))
+    assert rows["fields"].to_list() == [["red fox"], ["blue whale"]]
+    assert ", ".join(in_doubt) in caplog.text

@@ -1,13 +1,14 @@
 """The files within a file: a zip archive's members, read in place and never unpacked by name, and sheets."""
 
+import logging
 import re
 import zipfile
 from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
-from wordtide.core.errors import UserError
-from wordtide.ingest.files import NO_EXPORT
+from wordtide.core.errors import UserError, list_some
+from wordtide.ingest.file_names import NO_EXPORT, Verdict, verdict_on
 from wordtide.ingest.formats.base import InputFile, printable
 from wordtide.ingest.formats.excel import OLD_WORKBOOK, is_workbook, sheets
 from wordtide.ingest.limits import DEEPEST_ARCHIVE, MOST_MEMBERS
@@ -15,6 +16,8 @@ from wordtide.ingest.streams import Member, Place, growth_of, open_seekable
 
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _ENCRYPTED = 1
+
+log = logging.getLogger("wordtide")
 
 
 def parts_of(file: InputFile, depth: int = 1) -> Iterator[InputFile]:
@@ -29,11 +32,18 @@ def parts_of(file: InputFile, depth: int = 1) -> Iterator[InputFile]:
                 return
             if depth > DEEPEST_ARCHIVE:
                 raise UserError(f"{file.path} lies within {DEEPEST_ARCHIVE} other archives. Unpack them.")
+            passed_over = []
             for member in members:
-                if not any(
-                    NO_EXPORT.search(name) for name in re.split(r"[/\\]", member.name) if name.strip(".")
-                ):
-                    yield from parts_of(InputFile(member, file.source, file.whole), depth + 1)
+                if any(NO_EXPORT.search(name) for name in re.split(r"[/\\]", member.name) if name.strip(".")):
+                    continue
+                inner = InputFile(member, file.source, file.whole)
+                match verdict_on(member.name, inner):
+                    case Verdict.READ:
+                        yield from parts_of(inner, depth + 1)
+                    case Verdict.MAY_HOLD_POSTS:
+                        passed_over.append(member.name)
+            if passed_over and file.whole:
+                log.warning("Passed over in %s, for their suffix: %s.", file.path, list_some(passed_over))
     else:
         yield file
 

@@ -53,25 +53,38 @@ def outside_series(build: Build) -> None:
         build.write("outside_series", series_days(build.study, name).with_columns(series=pl.lit(name)), name)
 
 
-@step(reads=["community_counts", "outside_series"], settings=series_communities)
+@step(
+    models=["utc_counts"],
+    reads=["community_counts", "outside_series"],
+    settings=lambda study: (series_communities(study), query_condition(study), study.settings.timezone),
+)
 def daily_series(build: Build) -> None:
+    series = _volumes(build, build.query("FROM community_counts"))
+    outside = build.query("SELECT *, 'outside' AS kind FROM outside_series")
+    is_needed = build.settings.timezone != "UTC" and outside["is_utc_day"].any()
+    if is_needed:
+        in_utc = _volumes(build, build.frame("utc_counts", query=query_condition(build.study)))
+        series = series.join(in_utc.rename({"value": "utc_value"}), on=["series", "kind", "day"], how="left")
+    outside = outside.with_columns(utc_value=pl.when(pl.col("is_utc_day") & is_needed).then("value"))
+    build.write("daily_series", pl.concat([series, outside.drop("is_utc_day")], how="diagonal"))
+
+
+def _volumes(build: Build, counts: pl.DataFrame) -> pl.DataFrame:
+    """The known days of each source and chosen community, from rows like those of `community_counts`."""
     from wordtide.analysis.known_days import known_days
 
-    counts = build.query("FROM community_counts")
     members = {
         (name, "source"): rows for (name,), rows in counts.partition_by("source", as_dict=True).items()
     }
     spellings = find_communities(build, "leads.communities", build.settings.leads.communities)
     for name, community in series_communities(build.study).items():
         members[name, "community"] = counts.filter(pl.col("community").is_in(spellings[community]))
-    frames = [
+    return pl.concat(
         known_days(rows.group_by("day").agg(pl.col("posts", "collected").sum())).with_columns(
             series=pl.lit(name), kind=pl.lit(kind)
         )
         for (name, kind), rows in members.items()
-    ]
-    outside = build.query("SELECT day, value, series, 'outside' AS kind FROM outside_series")
-    build.write("daily_series", pl.concat([*frames, outside]))
+    )
 
 
 def _pairs(study: Study) -> list[tuple[str, str]]:
@@ -89,7 +102,9 @@ def _pairs(study: Study) -> list[tuple[str, str]]:
 def lead_lag(build: Build) -> None:
     from wordtide.analysis.lead_lag import lead_lag as correlate
 
-    lags, verdicts = correlate(build.query("FROM daily_series"), _pairs(build.study), build.settings.leads)
+    series = build.query("FROM daily_series")
+    in_utc = set(series.filter(kind="outside").drop_nulls("utc_value")["series"])
+    lags, verdicts = correlate(series, _pairs(build.study), build.settings.leads, in_utc)
     build.write("lead_lag", lags)
     build.write("lead_verdicts", verdicts)
 

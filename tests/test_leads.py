@@ -73,6 +73,22 @@ def study(made, tmp_path):
     return shutil.copytree(made, tmp_path / "moved" / "study")
 
 
+def test_a_study_in_another_zone_does_not_seem_to_trail_gdelt(tmp_path):
+    """At 20:00 in UTC it is the next day in Tokyo, and a plain file's days are taken to be the study's."""
+    evenings = [it | {"time": f"{it['time']}T20:00:00Z"} for it in posts(0, "a", lambda day: "lab")]
+    write_posts(tmp_path / "blog.csv", evenings)
+    write_tv(tmp_path, 0)
+    timeline = [
+        {"Date": FIRST_DAY + timedelta(day), "Series": "CNN", "Value": it} for day, it in enumerate(VOLUMES)
+    ]
+    write_posts(tmp_path / "gdelt.csv", timeline)
+    series = {name: {"path": f"{name}.csv"} for name in ("gdelt", "tv")}
+    write_settings(tmp_path, timezone="Asia/Tokyo", sources={"blog": SOURCES["blog"]}, series=series)
+    make(tmp_path, "lead_lag")
+    verdicts = rows(wordtide.open(tmp_path), "SELECT series_b, verdict, lag FROM lead_verdicts ORDER BY 1")
+    assert verdicts == [("gdelt", "together", 0), ("tv", "b leads", -1)]
+
+
 def test_sources_communities_and_series_get_their_verdicts(made):
     results = wordtide.open(made)
     assert rows(results, "SELECT series_a, series_b, verdict, lag, days FROM lead_verdicts ORDER BY ALL") == [

@@ -27,7 +27,9 @@ def read(tmp_path):
     def read(content, timezone="America/Los_Angeles", **settings):
         path = tmp_path / "series.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_series(path, Series.model_validate({"path": "x"} | settings), timezone).rows()
+        return read_series(path, Series.model_validate({"path": "x"} | settings), timezone)[
+            "day", "value"
+        ].rows()
 
     return read
 

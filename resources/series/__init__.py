@@ -10,7 +10,7 @@ from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.study import Study
 from wordtide.resources.series.gdelt import saved_replies
 
-DAYS = pl.Schema({"day": pl.Date, "value": pl.Float64})
+DAYS = pl.Schema({"day": pl.Date, "value": pl.Float64, "is_utc_day": pl.Boolean})
 
 
 def series_files(study: Study, name: str) -> list[Path]:
@@ -41,7 +41,7 @@ def series_digests(study: Study, name: str) -> dict[str, str]:
 
 
 def series_days(study: Study, name: str) -> pl.DataFrame:
-    """The `day` and `value` of each known day. Where two replies give a day, the newer counts."""
+    """Each known day, in the schema DAYS. Where two replies give a day, the newer counts."""
     from wordtide.resources.series.reading import read_series  # Most studies have no series.
 
     series = study.settings.series[name]

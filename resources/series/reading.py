@@ -29,7 +29,7 @@ MOST_ROWS = 2_000_000
 
 
 def read_series(path: Path, series: Series, timezone: str) -> pl.DataFrame:
-    """The `day` and `value` of each day that the file gives."""
+    """The `day`, `value` and `is_utc_day` of each day that the file gives."""
     # The readers take the first row that names a time and a text for the header.
     names = [series.time] if series.time else _DATE_NAMES.split()
     source = Source(
@@ -106,7 +106,8 @@ def _days(cells: pl.DataFrame, series: Series, source: Source, timezone: str) ->
     rows = rows.with_columns(
         key=pl.concat_str(pl.lit(""), *(pl.lit(cells[name]) for name in keys), separator="|")
     )
-    days = _one_a_day(_with_days(rows.drop_nulls("at"), timezone), series, keys)
+    rows = _with_days(rows.drop_nulls("at"), timezone)
+    days = _one_a_day(rows, series, keys)
     if len(days) > 2 and (step := days["day"].diff().dt.total_days().drop_nulls().min()) != 1:
         raise UserError(
             f"its rows are {step!s} or more days apart, and a lead is measured in days. Export daily values."
@@ -114,7 +115,10 @@ def _days(cells: pl.DataFrame, series: Series, source: Source, timezone: str) ->
     days = days.drop_nulls("value")
     if days.is_empty() and not series.gdelt:
         raise UserError(f"the column {columns[0]!r} has no number in the chosen rows. Choose another.")
-    return days.filter(pl.col("day").is_between(series.first_day or date.min, series.last_day or date.max))
+    # GDELT's rows by the hour were cut in the study's zone.
+    is_utc_day = _is_gdelt(cells) and rows["at"].n_unique() == rows["day"].n_unique()
+    is_wanted = pl.col("day").is_between(series.first_day or date.min, series.last_day or date.max)
+    return days.filter(is_wanted).with_columns(is_utc_day=is_utc_day)
 
 
 def _names(cells: pl.DataFrame) -> list[str]:
@@ -170,9 +174,13 @@ def _without_footer(cells: pl.DataFrame, time: str) -> pl.DataFrame:
     return body
 
 
+def _is_gdelt(cells: pl.DataFrame) -> bool:
+    return {"Series", "Value"} <= set(cells.columns)
+
+
 def _gdelt_series(cells: pl.DataFrame, series: Series, time: str) -> tuple[pl.DataFrame, Series]:
     """GDELT names each row's station under `Series`, and can add rows for all that it monitored."""
-    if not {"Series", "Value"} <= set(cells.columns):
+    if not _is_gdelt(cells):
         return cells, series
     if len(series.column) == 1 and series.column[0] in cells["Series"]:
         series = series.model_copy(

@@ -5,9 +5,10 @@ Danowski, Riopelle and Yan, "Cascaded Semantic Fractionation for identifying a d
 and fall slowly look related. The careful r is that of the series' surprises.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -52,21 +53,25 @@ class _Pair:
 
 
 def lead_lag(
-    series: pl.DataFrame, pairs: Sequence[tuple[str, str]], settings: Leads
+    series: pl.DataFrame, pairs: Sequence[tuple[str, str]], settings: Leads, in_utc: Collection[str] = ()
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The correlations of each pair by lag, and each pair's verdict. At a lag above 0, the first of a pair leads.
 
     `series` has the columns `series`, `day` and `value`. A day without a row is unknown, and not 0.
+    A pair whose second series is `in_utc` is read from the column `utc_value`, so that both have the same days.
     """
-    known = series.filter(pl.col("value").is_finite()).sort("day")
-    by_name = {
-        name: (rows["day"].to_physical().to_numpy(), rows["value"].cast(pl.Float64).to_numpy())
-        for (name,), rows in known.partition_by("series", as_dict=True).items()
-    }
-    nothing = np.array([], dtype=np.int32), np.array([])
+
+    @cache
+    def known(name: str, column: str) -> tuple[Any, Any]:
+        rows = series.filter(pl.col(column).is_finite(), series=name).sort("day")
+        return rows["day"].to_physical().to_numpy(), rows[column].cast(pl.Float64).to_numpy()
+
+    found = []
     # On matrices this narrow, threads spend their time waiting for each other.
     with threadpool_limits(1):
-        found = [_measure(a, b, by_name.get(a, nothing), by_name.get(b, nothing), settings) for a, b in pairs]
+        for a, b in pairs:
+            column = "utc_value" if b in in_utc else "value"
+            found.append(_measure(a, b, known(a, column), known(b, column), settings))
     _correct([pair for pair in found if not pair.obstacle], settings)
     verdicts = [pair.about | _judge(pair, settings) for pair in found]
     lags = [pair.about | lag for pair in found for lag in pair.lags]

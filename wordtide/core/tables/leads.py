@@ -1,7 +1,19 @@
 """The tables of who led whom."""
 
 from wordtide.core.tables import changes
-from wordtide.core.tables.schema import DAY, PAIR, Holds, count, day, flag, label, number, table, text
+from wordtide.core.tables.schema import (
+    DAY,
+    PAIR,
+    Holds,
+    count,
+    day,
+    flag,
+    label,
+    number,
+    optional,
+    table,
+    text,
+)
 
 _OUTSIDE = text("series", "The series' name in study.toml.", Holds.NAME)
 _SIDES = (
@@ -26,6 +38,9 @@ TABLES = (
         _OUTSIDE,
         day("day", "The day as the file gives it. Times of day are cut in the study's time zone."),
         number("value", "Its value."),
+        optional(
+            flag("is_utc_day", "Whether the day is UTC's whatever the study's zone, as GDELT's days are.")
+        ),
     ),
     table(
         "daily_series",
@@ -39,10 +54,17 @@ TABLES = (
         label("kind", "`source`, `community` or `outside`."),
         DAY,
         number("value", "The posts that match the study's query, or the outside series' value."),
+        optional(
+            number(
+                "utc_value",
+                "The same on that day in UTC, by which a series of UTC days is tested. Null where none needs it.",
+            )
+        ),
         made_from={
             "series": "community_counts.source community_counts.community outside_series.series",
             "day": "community_counts.day community_counts.collected outside_series.day",
             "value": "community_counts.posts outside_series.value",
+            "utc_value": "tokens.posted_at outside_series.value outside_series.is_utc_day",
         },
     ),
     table(

@@ -223,6 +223,13 @@ def test_one_enormous_day_is_flagged_if_one_minor_community_made_it():
     assert found(one) == [(60, 60, None)]
 
 
+def test_a_flood_that_spans_midnight_is_flagged_too():
+    flood = series((3, 60), (250, 1), (150, 1), (3, 98))
+    one = as_counts(flood, community="feed")
+    assert found(STEADY, one) == [(60, 61, "community feed flooded two days")]
+    assert found(STEADY, one, as_counts(flood, community="other")) == [(60, 61, None)]
+
+
 def test_the_only_community_cannot_enter():
     counts = as_counts(series((2, 30), (0, 60), (200, 5)), community="only").filter(pl.col("posts") > 0)
     assert found(counts) == [(90, 94, None)]

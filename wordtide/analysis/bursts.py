@@ -158,7 +158,11 @@ def _split(
     extra = posts[burst] - baseline[burst]
     movers = collection.movers(days["day"][burst[0]], days["day"][burst[-1]], extra.sum())
     if movers is None:
-        return [(burst, collection.lone_flood(days["day"][burst[int(extra.argmax())]], extra.sum()))]
+        peak, first, last = (days["day"][burst[at]] for at in (int(extra.argmax()), 0, -1))
+        flood = collection.lone_flood(peak, peak, extra.sum())
+        if not flood and len(burst) == 2:  # It may have run past midnight.
+            flood = collection.lone_flood(first, last, extra.sum())
+        return [(burst, flood)]
     theirs = _posts_on(days, movers.daily)
     offset = max(0, burst.start - CONTEXT_DAYS)
     rescan = _scan((posts - theirs)[offset : burst.stop + CONTEXT_DAYS], days["day"][offset], settings)

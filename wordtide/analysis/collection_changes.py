@@ -17,7 +17,7 @@ PAUSE = timedelta(days=14)
 # to a real burst stay under it. One that goes on after the burst came for more than that, and needs less.
 VISITOR_SHARE = 0.2
 STAYER_SHARE = 0.02
-# The share that one community must bring on a single day to have flooded it.
+# The share that one community must bring on one or two days to have flooded them.
 LONE_SHARE = 0.8
 MEMBER = ("kind", "source", "name")
 
@@ -119,24 +119,25 @@ class Collection:
             self._members.join(movers, on=MEMBER, how="semi").group_by("day").agg(pl.col("posts").sum()),
         )
 
-    def lone_flood(self, on: date, extra: float) -> str | None:
-        """Name a minor community that made a burst alone and on one day, as a feed does with its backlog."""
+    def lone_flood(self, first: date, last: date, extra: float) -> str | None:
+        """Name a minor community that made a burst alone on these one or two days, as a feed does with its backlog."""
         day = pl.col("day")
-        recent = self._counts.filter(day.is_between(on - BEFORE, on))
+        recent = self._counts.filter(day.is_between(first - BEFORE, last))
         floods = (
             recent.drop_nulls("community")
             .group_by("source", "community")
             .agg(
-                posts=pl.col("posts").filter(day == on).sum(),
-                usual=pl.col("collected").filter(day < on).sum(),
+                posts=pl.col("posts").filter(day >= first).sum(),
+                usual=pl.col("collected").filter(day < first).sum(),
             )
             .filter(
                 pl.col("posts") >= LONE_SHARE * extra,
-                pl.col("usual") < recent.filter(day < on)["collected"].sum() / 4,
+                pl.col("usual") < recent.filter(day < first)["collected"].sum() / 4,
             )
             .sort(-pl.col("posts"), "community")
         )
-        return None if floods.is_empty() else f"community {floods['community'][0]} flooded one day"
+        span = "one day" if first == last else "two days"
+        return None if floods.is_empty() else f"community {floods['community'][0]} flooded {span}"
 
     def _moved(self, first: date, last: date) -> pl.DataFrame:
         day, length = pl.col("day"), last - first + DAY

@@ -63,7 +63,10 @@ def daily_series(build: Build) -> None:
     outside = build.query("SELECT *, 'outside' AS kind FROM outside_series")
     is_needed = build.settings.timezone != "UTC" and outside["is_utc_day"].any()
     if is_needed:
-        in_utc = _volumes(build, build.frame("utc_counts", query=query_condition(build.study)))
+        counts = build.frame(
+            "utc_counts", query=query_condition(build.study), timezone=build.settings.timezone
+        )
+        in_utc = _volumes(build, counts)
         series = series.join(in_utc.rename({"value": "utc_value"}), on=["series", "kind", "day"], how="left")
     outside = outside.with_columns(utc_value=pl.when(pl.col("is_utc_day") & is_needed).then("value"))
     build.write("daily_series", pl.concat([series, outside.drop("is_utc_day")], how="diagonal"))

@@ -1,8 +1,8 @@
--- As `community_counts`, but by the day in UTC.
+-- As `community_counts`, but by the day in UTC. A post at the study's midnight has only a date, and keeps it.
 SELECT
     source,
     community,
-    timezone('UTC', posted_at)::DATE AS day,
+    if(timezone({{ var('timezone') }}, posted_at) = day, day, timezone('UTC', posted_at)::DATE) AS day,
     count(*) FILTER ({{ condition('query') }}) AS posts,
     count(*) AS collected
 FROM {{ ref('tokens') }}

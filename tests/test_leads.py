@@ -295,7 +295,7 @@ def test_a_run_fetches_unless_told_not_to(study, service):
     assert NO_FETCH_TAG not in sensor(dg.build_sensor_context(dg.DagsterInstance.ephemeral())).tags
     assert service.requests == []
     assert "“blog” leads “cnn” by 1 day" in command("run", study).stdout
-    command("forget", study, "--post=0-0")
+    command("forget", study, "--source=blog", "--post=0-0")
     assert [path.read_bytes() for path in study.glob("feeds/*")] == service.sent
 
 

@@ -14,9 +14,10 @@ from studies import command, make, write_study
 
 import wordtide
 from wordtide.core.errors import UserError
-from wordtide.core.study import load_study
+from wordtide.core.study import FROZEN_FILE, load_study
 from wordtide.core.tables import TABLES, Holds
 from wordtide.core.tables.schema import count, table, text
+from wordtide.ingest import contacts
 from wordtide.report import sharing
 from wordtide.report.page import render_report
 
@@ -38,9 +39,9 @@ def test_a_column_that_declares_nothing_is_not_shared():
 
 
 @contextmanager
-def masked_copy(folder, *keep, **planted):
+def masked_copy(study, *keep, **planted):
     """Of a study that was run only as far as its pairs, with some rows planted in later tables."""
-    results = wordtide.open(folder)
+    results = wordtide.open(study.folder)
     connection = results.connect()
     for name in TABLES.keys() - set(results.tables):
         columns = ", ".join(f"{it.name} {it.type}" for it in TABLES[name].columns)
@@ -48,7 +49,7 @@ def masked_copy(folder, *keep, **planted):
     for name, rows in planted.items():
         connection.register("planted", pl.DataFrame(rows))
         connection.execute(f"INSERT INTO {name} BY NAME FROM planted")
-    with sharing.masked(load_study(folder), connection, folder / f"{uuid4()}.duckdb", keep) as copy:
+    with sharing.masked(study, connection, study.folder / f"{uuid4()}.duckdb", keep) as copy:
         yield copy
 
 
@@ -73,14 +74,17 @@ def test_a_word_or_a_pair_needs_three_texts_and_three_authors(tmp_path):
     title = "Bob, cy-dee, @eve, zoe.bsky.social, (555) 201-9988x12 and foxes, 2021-03-01 2021-04-01"
     pairs = {"min_count": 1, "weight": "count"}
     make(write_study(tmp_path, posts, title=title, pairs=pairs), "bigram_tables")
-    with masked_copy(tmp_path) as (shared, masked):
+    with masked_copy(load_study(tmp_path)) as (shared, masked):
         assert shown(masked) == [{"red", "fox", "(word)"}, {"(word) fox", "(word) red", "fox red"}]
         names = ", ".join(f"(name-{number})" for number in range(1, 6))
         assert shared.title == f"{names} and foxes, 2021-03-01 2021-04-01"
-    with masked_copy(tmp_path, "ADA", "cy dee") as (_, masked):
+    with masked_copy(load_study(tmp_path), "ADA", "cy dee") as (_, masked):
         words = {"red", "fox", "ada", "owl", "hen", "(word)"}
         assert shown(masked) == [words, {"ada fox", "ada red", "fox red", "hen owl"}]
-    with pytest.raises(UserError, match=r"'Cy Dea'\. Did you mean 'Cy Dee'"), masked_copy(tmp_path, "Cy Dea"):
+    with (
+        pytest.raises(UserError, match=r"'Cy Dea'\. Did you mean 'Cy Dee'"),
+        masked_copy(load_study(tmp_path), "Cy Dea"),
+    ):
         pass
 
 
@@ -99,7 +103,7 @@ def test_an_authors_name_of_several_words_is_no_pair(tmp_path):
     texts += [f"{word} d{n}" for word in ("ivo", "marsh") for n in range(3)]
     authors = [*names, *(f"fan{number}" for number in range(len(texts) - len(names)))]
     make(write_study(tmp_path, by_authors(texts, authors), pairs={"min_count": 3}), "bigram_tables")
-    with masked_copy(tmp_path) as (_, masked):
+    with masked_copy(load_study(tmp_path)) as (_, masked):
         words, pairs = shown(masked)
     assert {word for word in words if not word[-1].isdigit()} == {"bill", "stone", "mona", "lisa", "(word)"}
     assert pairs == {"lisa mona"}
@@ -116,12 +120,23 @@ def test_a_classifiers_features_and_a_words_associates_follow_the_same_rules(tmp
         ],
         "term_associations": [{"keyword": "bill", "word": it} for it in ("stone", "boss")],
     }
-    with masked_copy(tmp_path, **planted) as (_, masked):
+    with masked_copy(load_study(tmp_path), **planted) as (_, masked):
         assert masked.sql("SELECT feature FROM barrier_weights ORDER BY 1").fetchall() == [
             ("boss",),
             ("the bill",),
         ]
         assert masked.sql("SELECT word FROM term_associations").fetchall() == [("boss",)]
+
+
+def test_a_result_that_was_frozen_when_handles_were_words_shares_none(tmp_path, monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr(contacts, "with_usual_spellings", lambda texts: texts)
+        make(write_study(tmp_path, [f"thanks a{n} u/some_name" for n in range(3)]), "bigram_tables")
+    assert "some_name" in wordtide.open(tmp_path).word_counts["word"]
+    study = load_study(tmp_path)
+    (tmp_path / FROZEN_FILE).touch()
+    with masked_copy(study) as (_, masked):
+        assert shown(masked)[0] == {"thanks", "(word)"}
 
 
 def rebuilt(folder, start):

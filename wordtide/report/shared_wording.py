@@ -4,11 +4,13 @@ import logging
 from collections.abc import Collection
 
 import duckdb
+import polars as pl
 
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.sql_text import literal
-from wordtide.core.study import Study
+from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.tables import TABLES, Holds, Table
+from wordtide.ingest.vocabulary import Vocabulary
 from wordtide.report.shared_names import MACROS, WORDS_OF_NAMES, find_names, spelling
 from wordtide.report.shared_voices import LEAST_VOICES, count_voices
 
@@ -83,6 +85,8 @@ def find_shared_wording(study: Study, connection: duckdb.DuckDBPyConnection, kee
         CREATE TABLE shared_features AS
         SELECT word_a || ' ' || word_b FROM feature_voices ANTI JOIN name_pairs USING (word_a, word_b) WHERE {enough}
     """)
+    if (study.folder / FROZEN_FILE).exists():
+        _hide_former_words(study, connection)
     _tell_what_is_hidden(connection)
 
 
@@ -124,6 +128,16 @@ def _count_running_words(connection: duckdb.DuckDBPyConnection, features: str) -
         ordered=True,
         into=("running_voices", "feature_voices"),
     )
+
+
+def _hide_former_words(study: Study, connection: duckdb.DuckDBPyConnection) -> None:
+    """A frozen result keeps the words of its day, among which can be what is now known for a handle or a number."""
+    vocabulary, counts = Vocabulary.of(study), pl.DataFrame(schema={"name": pl.String, "count": pl.UInt32})
+    for batch in connection.sql("SELECT unnest(fields) AS field FROM raw_posts").to_arrow_reader(20_000):
+        tokens = vocabulary.tokens_of(pl.DataFrame(batch)["field"]).list.unique().explode()
+        counts = pl.concat([counts, tokens.rename("name").value_counts()]).group_by("name").sum()
+    connection.register("present_words", counts.drop_nulls().filter(pl.col("count") >= LEAST_VOICES))
+    connection.execute("DELETE FROM common_words WHERE name NOT IN (SELECT name FROM present_words)")
 
 
 def _tell_what_is_hidden(connection: duckdb.DuckDBPyConnection) -> None:

@@ -1,7 +1,7 @@
 """Each seed's network, and its cascade down to the domain."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import polars as pl
@@ -98,7 +98,7 @@ def _cascade_settings(study: Study) -> object:
     "domain_words",
     "domain_references",
     "domain_weights",
-    models=["seed_languages", "chosen_texts", "post_words"],
+    models=["seed_languages", "chosen_texts", "seed_texts"],
     reads=["ego_networks", "slices", "timeline", "burst_slices"],
     settings=_cascade_settings,
     follows=dict.fromkeys(["cascade_levels", "domain_words", "domain_weights"], "community_levels"),
@@ -122,20 +122,32 @@ def _find_domain(
     from wordtide.analysis.cascade import fractionate
     from wordtide.analysis.membership import learn_weights, reviewed, spelled_alike
     from wordtide.analysis.reference import Reference, choose_reference
-    from wordtide.analysis.seed_posts import less, without_private_words, without_series, word_counts
+    from wordtide.analysis.seed_posts import (
+        less,
+        posts_of,
+        without_private_words,
+        without_series,
+        word_counts,
+    )
 
     settings, comparable = build.settings.cascade, _comparable_posts(build, seed)
     alike = spelled_alike(seed, counts(comparable)["word"])
     holds_seed = holding_seed(build.study, seed)
-    words_of = partial(build.frame, "post_words", holds_seed=holds_seed, marks=alike)
-    posts = words_of(members=f"{comparable} AND ({holds_seed} OR {holding_any(alike)})")
+
+    def words_of(members: str) -> pl.DataFrame:
+        texts = build.model(
+            "seed_texts", searched=members, members="true", holds_seed=holds_seed, marks=alike
+        )
+        return posts_of(build.one_or_more_batches(texts), alike)
+
+    posts = words_of(f"{comparable} AND ({holds_seed} OR {holding_any(alike)})")
     with_seed = posts.filter("holds_seed")["words"]
     if settings.scope == "seed":
         reference = choose_reference(
             len(with_seed), word_counts(with_seed), less(counts(comparable), with_seed)
         )
         members = f"{comparable} AND {slice_members(build)[name].condition}"
-        searched = words_of(members=members).head(_MOST_POSTS)
+        searched = words_of(members).head(_MOST_POSTS)
         searched = without_series(without_private_words(searched))
         burst_days = build.query(
             "SELECT day FROM timeline JOIN burst_slices ON burst = slice WHERE collection_change IS NULL"

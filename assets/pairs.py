@@ -20,7 +20,7 @@ def slice_texts(build: Build) -> None:
     members = slice_members(build)
     for name in build.stale_parts(dict(build.query("SELECT slice, digest FROM slices").iter_rows())):
         texts = build.model("slice_texts", slice=name, members=members[name].condition)
-        build.write_sorted("slice_texts", pieces_of(build.connection, texts), name)
+        build.write_sorted("slice_texts", pieces_of(build.connection, texts, ["text_id"]), name)
 
 
 @step(reads=["slice_texts"])

@@ -11,6 +11,7 @@ from wordtide.assets.step import Step
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.fingerprint import code_fingerprint, fingerprint
 from wordtide.core.study import Study
+from wordtide.resources.allocators import release_freed_memory
 from wordtide.resources.build import Build, Request
 from wordtide.resources.catalog import ROWS, Catalog, Stamp
 from wordtide.resources.warehouse import Warehouse
@@ -95,7 +96,7 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
                 f'The step {step.name} does not fit in memory = "{limit}". Raise that in study.toml, or take it out.'
             ) from None
         return refresh(step, study, request._replace(bounded=False))
-    pa.default_memory_pool().release_unused()
+    release_freed_memory()
     catalog.pending[step.name] = build.pending.union(*(catalog.pending.get(it.name, ()) for it in earlier))
     output = fingerprint(sorted(build.parts.items()) or made_from, sorted(catalog.pending[step.name]))
     catalog.stamps[step.name] = Stamp(*made_from, output)

@@ -1,12 +1,12 @@
 """The fixed wording that the study's texts share, recognized once for every analysis."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
 
 import polars as pl
 
 from wordtide.analysis.templates import HashedTexts
-from wordtide.analysis.templates.labels import edge_bound, repeated_labels
+from wordtide.analysis.templates.labels import EDGE_CHARACTERS, edge_bound, outer_clauses, repeated_labels
 from wordtide.analysis.templates.listing import longest_stretch, telling_phrases
 from wordtide.analysis.templates.passages import repeated_passages
 from wordtide.assets.step import step
@@ -15,6 +15,7 @@ from wordtide.core.study import Study
 from wordtide.ingest.language import stop_words
 from wordtide.ingest.vocabulary import Vocabulary
 from wordtide.resources.build import Build
+from wordtide.resources.warehouse import sorted_rows
 
 # So many of the largest get a row in `templates`, and so many texts of each are read for its phrases.
 _MOST_LISTED, _TEXTS_READ = 200, 500
@@ -26,8 +27,8 @@ def _settings(study: Study) -> object:
 
 @step(
     "template_texts",
-    models=["study_texts", "template_texts", "templates"],
-    reads=["raw_posts", "source_languages"],
+    models=["study_texts", "text_edges", "template_texts", "templates", "template_samples"],
+    reads=["source_languages"],
     settings=_settings,
 )
 def templates(build: Build) -> None:
@@ -36,15 +37,15 @@ def templates(build: Build) -> None:
         return
     build.connection.register("repeats", _repeats(build))
     found = build.model("template_texts", kept=_kept_phrases(build))
-    build.connection.execute(f"CREATE TEMP TABLE template_texts AS\n{found}")
-    build.write("template_texts", "FROM template_texts")
+    build.write_sorted("template_texts", sorted_rows(build.connection, "template_texts", found))
+    build.catalog.create_views(build.connection, build.warehouse.folder, ["template_texts"])
     build.write("templates", _largest(build))
 
 
 def _number_texts(build: Build) -> Iterator[pl.Series]:
-    """Gives the study's texts as words, and by the last has made the view `numbered_texts` of them."""
+    """Gives the study's texts as words, oldest first, and by the last has made the view `numbered_texts` of them."""
     texts, staged, first = build.model("study_texts", members="true"), [], 0
-    for batch in chain([build.query(f"{texts} LIMIT 0")], build.batches(texts)):
+    for batch in build.one_or_more_batches(texts, ["first_at", "text_id"]):
         staged += build.stage([batch.with_row_index("text", first).cast({"text": pl.Int64})])
         first += len(batch)
         yield batch["joined"].str.split(" ")
@@ -56,19 +57,14 @@ def _number_texts(build: Build) -> Iterator[pl.Series]:
 
 def _repeats(build: Build) -> pl.DataFrame:
     texts = HashedTexts.of(_number_texts(build))
-    candidates = edge_bound(texts)
+    candidates, passages = edge_bound(texts), repeated_passages(texts)
+    del texts  # The query needs its room.
     build.connection.register("sides", candidates["text", "closes"].unique())
-    written = build.query(
-        "SELECT text, closes, words, texts.author, fields[field] AS field FROM sides "
-        "JOIN numbered_texts AS texts USING (text) "
-        "JOIN (SELECT source, post_id, fields FROM raw_posts) USING (source, post_id)"
-    )
-    labels = repeated_labels(candidates, written, Vocabulary.of(build.study).tokens_of)
+    edges = build.one_or_more_batches(build.model("text_edges", characters=EDGE_CHARACTERS))
+    tokenize = Vocabulary.of(build.study).tokens_of
+    labels = repeated_labels(candidates, pl.concat(outer_clauses(batch, tokenize) for batch in edges))
     return pl.concat(
-        [
-            labels.with_columns(kind=pl.lit("label")),
-            repeated_passages(texts).with_columns(kind=pl.lit("passage")),
-        ]
+        [labels.with_columns(kind=pl.lit("label")), passages.with_columns(kind=pl.lit("passage"))]
     )
 
 
@@ -82,7 +78,10 @@ def _kept_phrases(build: Build) -> list[str]:
 
 def _largest(build: Build) -> pl.DataFrame:
     largest = build.frame("templates", most=_MOST_LISTED, read=_TEXTS_READ)
-    phrases = [
-        telling_phrases(longest_stretch(**text) for text in texts) for texts in largest["sample"].to_list()
-    ]
+    build.connection.register("largest", largest)
+    stretches = defaultdict(list)
+    for batch in build.batches(build.model("template_samples")):
+        for place, words, places in batch.iter_rows():
+            stretches[place].append(longest_stretch(words, places))
+    phrases = [telling_phrases(stretches[place]) for place in largest["place"]]
     return largest.with_columns(phrases=pl.Series(phrases, dtype=pl.List(pl.String)))

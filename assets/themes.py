@@ -1,6 +1,6 @@
 """Each slice's dendrogram and themes, and those of two slices compared."""
 
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -12,6 +12,7 @@ from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import slice_conditions
 from wordtide.resources.build import Build
+from wordtide.resources.drafts import read_groups
 
 if TYPE_CHECKING:
     from wordtide.analysis.theme_posts import ThemeModel
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # More texts would hardly move a tree of a few hundred terms.
 _MOST_TEXTS, _MOST_WORDS = 50_000, 2_000_000
+# Each holds its sample of texts.
+_SIDES_HELD = 4
 
 
 def _tree_settings(study: Study) -> object:
@@ -28,11 +31,22 @@ def _tree_settings(study: Study) -> object:
     ), study.settings.random_seed
 
 
+def _first_texts(build: Build, name: str) -> pl.DataFrame:
+    """A slice's file is in the order of the texts' ids. Those are digests, so the first ones are a random sample."""
+    texts = build.query("SELECT words, copies, author FROM slice_texts LIMIT 0")
+    if name in build.parts_of("slice_texts"):
+        for group in read_groups(build.path_of("slice_texts", name), texts.columns):
+            texts.vstack(pl.DataFrame(group), in_place=True)
+            if len(texts) >= _MOST_TEXTS or texts["words"].list.len().sum() > _MOST_WORDS:
+                break
+    return texts.head(_MOST_TEXTS).filter(pl.col("words").list.len().cum_sum() <= _MOST_WORDS).rechunk()
+
+
 def _sample(build: Build, name: str) -> tuple[pl.DataFrame, int]:
     """The texts that count, and how many were drawn."""
     from wordtide.analysis.formulaic import without_formulaic
 
-    texts = build.frame("theme_sample", slice=name, most_texts=_MOST_TEXTS, most_words=_MOST_WORDS)
+    texts = _first_texts(build, name)
     return texts if build.settings.themes.copies else without_formulaic(texts), len(texts)
 
 
@@ -42,8 +56,7 @@ def _sample(build: Build, name: str) -> tuple[pl.DataFrame, int]:
     "term_vectors",
     "theme_shares",
     "theme_posts",
-    models=["theme_sample"],
-    reads=["word_counts", "tokens", "slices", "burst_slices"],
+    reads=["slice_texts", "word_counts", "tokens", "slices", "burst_slices"],
     settings=lambda study: (_tree_settings(study), slice_conditions(study)),
 )
 def themes(build: Build) -> None:
@@ -114,14 +127,13 @@ def _write_posts(build: Build, name: str, found: "Dendrogram", model: "ThemeMode
 @step(
     "theme_flows",
     "theme_changes",
-    models=["theme_sample"],
-    reads=["comparisons", "themes", "theme_trees", "term_vectors"],
+    reads=["slice_texts", "comparisons", "themes", "theme_trees", "term_vectors"],
     settings=_tree_settings,
 )
 def tree_agreement(build: Build) -> None:
     from wordtide.analysis.tree_comparison import FEWEST_SHARED, Agreement, agreement, fates, flows
 
-    trees, side = build.parts_of("themes"), cache(partial(_side, build))
+    trees, side = build.parts_of("themes"), lru_cache(_SIDES_HELD)(partial(_side, build))
     wanted = {name: (a, b) for name, a, b, _ in build.query("FROM comparisons").iter_rows()}
     for name in build.stale_parts({name: [(it, trees[it]) for it in pair] for name, pair in wanted.items()}):
         build.clear(name)

@@ -102,9 +102,14 @@ class Build:
     def query(self, select: str, *parameters: object) -> pl.DataFrame:
         return self.connection.sql(select, params=parameters).pl()
 
-    def batches(self, select: str) -> Iterator[pl.DataFrame]:
+    def batches(self, select: str, order_by: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
         """A query's rows, never all in memory at once. Run no other query until the last is read."""
-        return map(pl.DataFrame, pieces_of(self.connection, select))
+        return map(pl.DataFrame, pieces_of(self.connection, select, order_by))
+
+    def one_or_more_batches(self, select: str, order_by: Sequence[str] = ()) -> Iterator[pl.DataFrame]:
+        """The same after an empty one, so that what is made of no rows has its columns."""
+        yield self.query(f"FROM (\n{select}\n) LIMIT 0")
+        yield from self.batches(select, order_by)
 
     def parts_of(self, step: str) -> dict[str, str]:
         """The fingerprints of an earlier step's parts."""

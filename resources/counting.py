@@ -25,7 +25,7 @@ _COUNTS = pl.Schema({"word": pl.String} | dict.fromkeys(["count", "texts", "uses
 def passing_texts(build: Build, members: str) -> Path:
     """A file like a slice's of `slice_texts`, for posts that are no slice. It lasts as long as the run."""
     texts = build.model("slice_texts", slice="", members=members)
-    return write_draft(build.scratch, "slice_texts", pieces_of(build.connection, texts)).path
+    return write_draft(build.scratch, "slice_texts", pieces_of(build.connection, texts, ["text_id"])).path
 
 
 def count_words(build: Build, files: Sequence[Path], without: str | None = None) -> pl.DataFrame:

@@ -6,7 +6,7 @@ import re
 import shutil
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
@@ -32,14 +32,17 @@ from wordtide.resources.catalog import (
     connect,
 )
 from wordtide.resources.drafts import Draft, regrouped
+from wordtide.resources.sorting import sorted_pieces
 
 # How long a replaced file stays, for the readers that still have the older catalog.
 GRACE_SECONDS = 3600
-_ROWS_AT_ONCE = 8192
 _STORED_NAME = re.compile(r"[0-9a-f]{20}\.parquet")
 _PARQUET_MARK = b"PAR1"
 _LOCK_FILE = "writer.lock"
 _OWN_FILES = (_LOCK_FILE, "server.lock", CATALOG_FILE, "dagster/dagster.yaml")
+# Few enough for articles. Short rows are joined again by their size.
+_ROWS_AT_ONCE = 1024
+_MOST_RUN_BYTES = 400_000_000
 
 log = logging.getLogger("wordtide")
 
@@ -89,7 +92,7 @@ class Warehouse:
         for path in filter(self.is_whole, catalog.paths(tables)):
             with (self.folder / path).open("rb") as file:
                 try:
-                    deque(pq.ParquetFile(file).iter_batches(_ROWS_AT_ONCE // 8, use_threads=False), maxlen=0)
+                    deque(pq.ParquetFile(file).iter_batches(_ROWS_AT_ONCE, use_threads=False), maxlen=0)
                 except (OSError, pa.ArrowInvalid):
                     unreadable.append(path)
         for path in unreadable:
@@ -174,9 +177,10 @@ class Warehouse:
     def write(self, connection: duckdb.DuckDBPyConnection, name: str, select: str) -> StoredFile:
         """Store rows of a table in a new file, in its declared types and in the order of its key."""
         path = self.scratch_path(".parquet")
+        key = ", ".join(TABLES[name].key)
         options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
         [(rows,)] = connection.execute(
-            f"COPY ({_in_order(name, select)}) TO {literal(path)} ({options})"
+            f"COPY ({_as_declared(name, select)} ORDER BY {key}) TO {literal(path)} ({options})"
         ).fetchall()
         flush_to_disk(path)
         return self.adopt(name, Draft(path, rows))
@@ -282,20 +286,36 @@ def rows_of(path: Path) -> str:
     return f"FROM read_parquet({literal(unglobbed(path))}, hive_partitioning = false)"
 
 
-def pieces_of(connection: duckdb.DuckDBPyConnection, select: str) -> Iterator[pa.Table]:
-    """A query's rows, never all in memory at once. Run no other query until the last is read."""
-    batches = connection.sql(select).to_arrow_reader(_ROWS_AT_ONCE)
-    return ahead(regrouped(pa.Table.from_batches([batch]) for batch in batches))
+def pieces_of(
+    connection: duckdb.DuckDBPyConnection, select: str, order_by: Sequence[str] = ()
+) -> Iterator[pa.Table]:
+    """A query's rows, never all in memory at once. Run no other query until the last is read.
+
+    Rows that hold whole texts are sorted by `order_by`, and never by the query: see `sorting`. They belong on the
+    left of a join, which streams, while the right is held. DuckDB cannot tell long rows, so it may not swap the sides.
+    """
+    [(spill_folder, share)] = connection.sql(
+        "SELECT current_setting('temp_directory'), parse_formatted_bytes(current_setting('memory_limit'))"
+    ).fetchall()
+    connection.execute("SET disabled_optimizers = 'join_order, build_side_probe_side'")
+    try:
+        batches = connection.sql(select).to_arrow_reader(_ROWS_AT_ONCE)
+    finally:
+        with connection.cursor() as beside_the_stream:
+            beside_the_stream.execute("RESET disabled_optimizers")
+    pieces = ahead(regrouped(pa.Table.from_batches([batch]) for batch in batches))
+    if not order_by:
+        return pieces
+    return ahead(sorted_pieces(pieces, order_by, Path(spill_folder).parent, min(share // 6, _MOST_RUN_BYTES)))
 
 
 def sorted_rows(connection: duckdb.DuckDBPyConnection, table: str, select: str) -> Iterator[pa.Table]:
-    return pieces_of(connection, _in_order(table, select))
+    return pieces_of(connection, _as_declared(table, select), TABLES[table].key)
 
 
-def _in_order(name: str, select: str) -> str:
-    table = TABLES[name]
-    columns = ", ".join(f"{column.name}::{column.type} AS {column.name}" for column in table.stored)
-    return f"SELECT {columns} FROM (\n{select}\n) ORDER BY {', '.join(table.key)}"
+def _as_declared(table: str, select: str) -> str:
+    columns = ", ".join(f"{column.name}::{column.type} AS {column.name}" for column in TABLES[table].stored)
+    return f"SELECT {columns} FROM (\n{select}\n)"
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -34,9 +34,9 @@ def counted_by_sorting(posts, radius, ordered, bits=3, min_count=1, weight="text
 
 def counted_in_sql(posts, radius, ordered):
     tokens = pl.DataFrame(
-        {"texts": posts, "posted_at": 0, "author": "", "source": "", "post_id": "", "day": 0},
+        {"texts": posts, "posted_at": 0, "author": "", "source": "", "day": 0},
         schema_overrides={"texts": pl.List(pl.List(pl.String))},
-    )
+    ).with_row_index("post_id")
     DATABASE.register("tokens", tokens)
     DATABASE.execute(
         f"CREATE OR REPLACE TABLE slice_texts AS {render('slice_texts', slice='all', members='true')}"

@@ -1,3 +1,4 @@
--- One slice's distinct texts. They are sorted before they are split, as lists are slow to sort.
-SELECT {{ var('slice') }} AS slice, text_id, string_split(own, ' ') AS words, copies, author
-FROM (FROM {{ ref('own_texts') }} ORDER BY text_id)
+-- One slice's distinct texts. One that only repeats a template is left out.
+SELECT {{ var('slice') }} AS slice, text_id, words, copies, author
+FROM {{ ref('own_texts') }}
+WHERE own_places IS DISTINCT FROM []

@@ -2,28 +2,30 @@
 -- `repeats` has what was found, and `numbered_texts` the texts by their numbers there.
 WITH kept AS (
     SELECT DISTINCT kind, original
-    FROM repeats
-    JOIN numbered_texts USING (text)
+    FROM (SELECT text, words FROM numbered_texts WHERE len({{ var('kept') }}::VARCHAR[]) > 0)
+    JOIN repeats USING (text)
     CROSS JOIN unnest({{ var('kept') }}::VARCHAR[]) AS phrases (phrase)
     WHERE contains(
         ' ' || array_to_string(list_select(words, [place + 1 FOR place IN places]), ' ') || ' ', ' ' || phrase || ' '
     )
 ),
 
-members AS (
-    SELECT kind, original, text, [place + 1 FOR place IN places] AS places FROM repeats
-    UNION ALL
-    SELECT DISTINCT kind, original, original, []::BIGINT[] FROM repeats
+members AS NOT MATERIALIZED (
+    FROM (
+        SELECT kind, original, text, [place + 1 FOR place IN places] AS places FROM repeats
+        UNION ALL
+        SELECT DISTINCT kind, original, original, []::BIGINT[] FROM repeats
+    )
+    JOIN (SELECT text, text_id, first_at, length, copies FROM numbered_texts) USING (text)
 ),
 
-sized AS (
-    SELECT
-        kind, original, text_id, first_at, places, len(words) AS length,
-        sum(copies) OVER (PARTITION BY kind, original) AS uses
+numbers AS (
+    SELECT kind, original, row_number() OVER (ORDER BY sum(copies) DESC, original, kind) AS template
     FROM members
     ANTI JOIN kept USING (kind, original)
-    JOIN numbered_texts USING (text)
+    GROUP BY kind, original
 )
 
-SELECT dense_rank() OVER (ORDER BY uses DESC, original, kind) AS template, kind, text_id, first_at, length, places
-FROM sized
+SELECT template, kind, text_id, first_at, length, places
+FROM members
+JOIN numbers USING (kind, original)

@@ -1,5 +1,5 @@
 -- The largest templates, and beside them the texts that were copied most, which need no template to count once.
--- `sample` has some of each one's texts, with the places of their fixed words from 0.
+-- `sample` has the ids of some of each one's texts.
 WITH repeated AS (
     SELECT
         template,
@@ -7,9 +7,7 @@ WITH repeated AS (
         count(*) AS texts,
         sum(copies) AS uses,
         min_by({'source': source, 'post_id': post_id, 'field': field}, text) AS first_use,
-        min_by(
-            {'words': words, 'places': [place - 1 FOR place IN places]}, text_id, {{ var('read') }}
-        ) FILTER (len(places) > 0) AS sample
+        min(text_id, {{ var('read') }}) FILTER (len(places) > 0) AS sample
     FROM {{ ref('template_texts') }}
     JOIN numbered_texts USING (text_id)
     WHERE template <= {{ var('most') }}
@@ -23,10 +21,10 @@ copied AS (
         1 AS texts,
         copies AS uses,
         {'source': source, 'post_id': post_id, 'field': field} AS first_use,
-        [{'words': words, 'places': range(len(words))}] AS sample
+        [text_id] AS sample
     FROM numbered_texts
     ANTI JOIN {{ ref('template_texts') }} USING (text_id)
-    WHERE copies > 1 AND len(words) >= 4
+    WHERE copies > 1 AND length >= 4
     ORDER BY copies DESC, text
     LIMIT {{ var('most') }}
 )

@@ -23,19 +23,27 @@ def peak_bytes(*arguments):
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads a process's peak memory as Linux gives it")
-def test_posts_that_outgrow_the_databases_share_stay_within_the_setting(tmp_path):
-    dump = tmp_path / "dump"
+@pytest.mark.parametrize(
+    ("posts", "words", "signature", "memory"),
+    [(120_000, 400, " | Harbour News Desk", "1.5GB"), (800_000, 25, "", "1GB")],
+    ids=["articles", "short posts"],
+)
+def test_posts_that_outgrow_the_databases_share_stay_within_the_setting(
+    tmp_path, posts, words, signature, memory
+):
+    dump, capacity = tmp_path / "dump", Capacity.of(memory)
     duckdb.execute(
-        "COPY (SELECT hex(n) AS id, 1614600000 + n AS created_utc, 'Boats' AS subreddit, "
-        "array_to_string([('some' || hash(n * 25 + place) % 3000 || 'longerword') for place in range(25)], ' ') "
-        f"AS body FROM range(800_000) AS posts(n)) TO '{dump}' (FORMAT json)"
+        "COPY (SELECT hex(n) AS id, 1614600000 + n AS created_utc, 'Boats' AS subreddit, array_to_string("
+        f"[('some' || hash(n * {words} + place) % 3000 || 'longerword') for place in range({words})], ' ') "
+        f"|| '{signature}' AS body FROM range({posts}) AS posts(n)) TO '{dump}' (FORMAT json)"
     )
-    write_settings(tmp_path, memory="1GB", sources={"reddit": {"paths": ["dump"]}})
-    assert dump.stat().st_size > 2 * Capacity.of("1GB").database
-    assert peak_bytes("run", tmp_path, "--only", "bigram_tables") < 1e9
+    write_settings(tmp_path, memory=memory, sources={"reddit": {"paths": ["dump"]}})
+    assert dump.stat().st_size > 2 * capacity.database
+    assert peak_bytes("run", tmp_path, "--only", "bigram_tables") < capacity.memory
     dump.unlink()
     sizes = rows(wordtide.open(tmp_path), "SELECT texts, words FROM slice_sizes WHERE slice = 'all'")
-    assert sizes == [(800_000, 20_000_000)]
+    # The signature makes every article a template's, and counts once.
+    assert sizes == [(posts, posts * words + len(signature.split()[1:]))]
 
 
 def test_a_step_that_cannot_spill_goes_on_unless_the_study_sets_a_limit(tmp_path, monkeypatch):

@@ -118,21 +118,21 @@ class _Evidence:
         is_general: bool,
     ) -> "_Evidence":
         network = Network.of(edges)
-        held = (
-            seed_texts.list.unique(maintain_order=True)
-            .rename("word")
-            .to_frame()
-            .with_row_index("text")
-            .explode("word")
+        held = seed_texts.list.unique().list.filter(pl.element() != seed)
+        uses = held.explode(empty_as_null=False).to_frame("word")
+        words = pl.concat([network.words, uses["word"].unique().cast(pl.String).sort()]).unique(
+            maintain_order=True
         )
-        held = held.filter(pl.col("word") != seed)
-        words = pl.concat([network.words, held["word"].unique().sort()]).unique(maintain_order=True)
-        number = pl.col("word").cast(pl.Enum(words), strict=False).to_physical().cast(pl.Int64)
+        number = pl.col("word").cast(pl.Enum(words), strict=False).to_physical().cast(pl.Int32)
         # One last entry stands for all the words that occur neither in the network nor with the seed.
+        starts = np.concatenate(
+            [np.zeros(1, np.int32), np.cumsum(held.list.len().to_numpy(), dtype=np.int32)]
+        )
         holds = sparse.csr_array(
-            (np.ones(len(held)), tuple(held.select(pl.col("text").cast(pl.Int64), number).to_numpy().T)),
+            (np.ones(len(uses)), uses.select(number).to_series().to_numpy(writable=True), starts),
             shape=(len(seed_texts), len(words) + 1),
         )
+        holds.sort_indices()
         numbers = other_words.select(number.fill_null(len(words))).to_series().to_numpy()
         background = np.bincount(numbers, other_words["texts"].to_numpy(), len(words) + 1).astype(np.float64)
         return _Evidence(

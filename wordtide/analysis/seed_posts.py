@@ -1,14 +1,46 @@
 """A seed's posts as lists of words: counting them, and setting aside what would keep company for a wrong reason."""
 
+from collections.abc import Iterable
+
 import polars as pl
 
 # With fewer known authors, one of them may rightly have most uses of a word.
 _MANY_AUTHORS = 20
+_WORDS_AT_ONCE = 1_000_000
+
+
+def posts_of(batches: Iterable[pl.DataFrame], marks: list[str]) -> pl.DataFrame:
+    """Rows of the model `seed_texts` joined into posts, in a random order that the posts alone decide.
+
+    A word stands among a post's `words` once for each text that holds it. They are categorical, at four bytes each.
+    """
+    compact = pl.col("words", "label_words").cast(pl.List(pl.Categorical))
+    texts = pl.concat(batch.with_columns(compact) for batch in batches)
+    # A word that stands mostly in a label belongs to it, also in the few variants that were not recognized.
+    labelled = word_counts(texts["label_words"]).join(word_counts(texts["words"]), on="word", suffix="_own")
+    of_labels = labelled.filter(pl.col("texts") >= pl.col("texts_own"), ~pl.col("word").is_in(marks))["word"]
+    return (
+        texts.sort("text_id")
+        .group_by("source", "post_id", maintain_order=True)
+        .agg(
+            pl.col("words").explode(empty_as_null=False),
+            pl.first("day"),
+            pl.min("author"),
+            pl.col("holds_seed", "in_series").any(),
+            pl.col("marks").explode(empty_as_null=False).unique(),
+        )
+        .select(_without(of_labels).list.sort(), pl.exclude("source", "post_id", "words"))
+    )
+
+
+def _without(words: pl.Series) -> pl.Expr:
+    return pl.col("words").list.filter(~pl.element().is_in(words.implode()))
 
 
 def word_counts(posts: pl.Series) -> pl.DataFrame:
     """Each `word` of some lists of words, with the `texts` that hold it: once for each time that it is listed."""
-    return posts.explode().drop_nulls().rename("word").value_counts(name="texts").cast({"texts": pl.Float64})
+    counts = posts.explode().drop_nulls().rename("word").value_counts(name="texts")
+    return counts.cast({"word": pl.String, "texts": pl.Float64})
 
 
 def less(counts: pl.DataFrame, posts: pl.Series) -> pl.DataFrame:
@@ -21,19 +53,22 @@ def without_private_words(posts: pl.DataFrame) -> pl.DataFrame:
     """Take out of each post's `words` those that one `author` among many wrote again and again, as a bot does."""
     if posts["author"].n_unique() < _MANY_AUTHORS:
         return posts
-    uses = (
-        posts.select("author", word=pl.col("words").list.unique())
-        .explode("word")
-        .group_by("word", "author")
+    parts = int(posts["words"].list.len().sum()) // _WORDS_AT_ONCE + 1
+    uses = pl.concat(_uses(some) for _, some in posts.group_by(pl.col("author").hash() % parts))
+    most = pl.max("by_one_author")
+    private = uses.group_by("word").agg(is_private=(most >= 2) & (3 * most >= 2 * pl.sum("posts")))
+    return posts.with_columns(_without(private.filter("is_private")["word"]))
+
+
+def _uses(posts: pl.DataFrame) -> pl.DataFrame:
+    """Each `word` with the `posts` that hold it, and the most of those `by_one_author` who is known."""
+    held = posts.select("author", word=pl.col("words").list.unique()).explode("word")
+    return (
+        held.group_by("word", "author")
         .len()
+        .group_by("word")
+        .agg(posts=pl.sum("len"), by_one_author=pl.col("len").filter(pl.col("author").is_not_null()).max())
     )
-    most = pl.col("len").filter(pl.col("author").is_not_null()).max()
-    private = (
-        uses.group_by("word")
-        .agg(is_private=(most >= 2) & (3 * most >= 2 * pl.sum("len")))
-        .filter("is_private")
-    )
-    return posts.with_columns(pl.col("words").list.filter(~pl.element().is_in(private["word"].implode())))
 
 
 def without_series(posts: pl.DataFrame) -> pl.DataFrame:

@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import os
 import re
 import traceback
 from typing import Any
@@ -25,6 +26,8 @@ class _Commands(click.Group):
         # Dagster's imports make a million lasting objects, which the collector would walk again and again.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        # Polars reads this as it loads. It would keep all that it freed in the last second and a half.
+        os.environ["_RJEM_MALLOC_CONF"] = "dirty_decay_ms:100,muzzy_decay_ms:0"
         try:
             return super().invoke(ctx)
         except UserError as error:

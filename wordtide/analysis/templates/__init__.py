@@ -27,11 +27,12 @@ class HashedTexts(NamedTuple):
     @classmethod
     def of(cls, batches: Iterable[pl.Series]) -> Self:
         """From lists of words, none of them empty."""
-        words, lengths = [np.zeros(0, np.uint32)], [np.zeros(1, np.int64)]
+        # A bytearray grows in place, where joining arrays would hold all the words twice.
+        words, lengths = bytearray(), [np.zeros(1, np.int64)]
         for batch in batches:
-            words.append(batch.explode(empty_as_null=False).hash().to_numpy().astype(np.uint32))
+            words += batch.explode(empty_as_null=False).hash().to_numpy().astype(np.uint32).tobytes()
             lengths.append(batch.list.len().to_numpy())
-        return cls(np.concatenate(words), np.cumsum(np.concatenate(lengths)))
+        return cls(np.frombuffer(words, np.uint32), np.cumsum(np.concatenate(lengths)))
 
     def text_at(self, positions: Positions) -> Positions:
         return np.searchsorted(self.starts, positions, "right") - 1

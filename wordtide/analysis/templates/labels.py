@@ -27,7 +27,8 @@ _TEXTS_AN_AUTHOR, _FEW_AUTHORS = 3, 5
 # A word of a label is fixed if this share of its texts have it, and two at least.
 _FIXED_SHARE = 0.05
 _BREAK = r"[:.!?…]+[\"”’)]*\s|\s[-–—~]+\s|[|\n\[\]【】：。！？]"
-_EDGE_CHARACTERS, _WORDS_AT_ONCE, _SIEVE_BITS = 240, 1_000_000, 22
+EDGE_CHARACTERS = 240
+_WORDS_AT_ONCE, _SIEVE_BITS = 1_000_000, 22
 
 
 def edge_bound(texts: HashedTexts) -> pl.DataFrame:
@@ -59,17 +60,11 @@ def _edge_bound(texts: HashedTexts, outer: int, share: float) -> pl.DataFrame:
     return edges.join(bound.drop("at_edge"), on="ngram").with_columns(outer=pl.lit(outer, pl.Int64))
 
 
-def repeated_labels(
-    candidates: pl.DataFrame, written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Series]
-) -> pl.DataFrame:
-    """The rows that the package describes.
-
-    `candidates` is from `edge_bound`. For each `text` and side among them, `written` has the text's `words`, its
-    `author`, and the `field` as it was posted.
-    """
+def repeated_labels(candidates: pl.DataFrame, clauses: pl.DataFrame) -> pl.DataFrame:
+    """The rows that the package describes, from `edge_bound` and the `outer_clauses` of what that found."""
     label, size = ["outer", "ngram"], pl.col("size")
     members = (
-        candidates.join(_outer_clauses(written, tokenize), on=["text", "closes"])
+        candidates.join(clauses, on=["text", "closes"])
         .join(_RULES, on="outer")
         .filter(size >= pl.col("outer").clip(2))
         .filter(
@@ -80,14 +75,13 @@ def repeated_labels(
         )
         .filter(pl.col("outer") == pl.col("outer").min().over("text", "closes"))
     )
-    first = pl.when("closes").then(pl.col("words").list.len() - size).otherwise(0).cast(pl.Int64)
     words = members.select(
         "text",
         *label,
         members=pl.len().over(label),
         original=pl.col("text").min().over(label),
-        place=pl.int_ranges(first, first + size),
-        word=pl.col("words").list.slice(first, size),
+        place="places",
+        word="words",
     ).explode("place", "word", empty_as_null=False)
     return (
         words.filter(pl.len().over(*label, "word") >= (_FIXED_SHARE * pl.col("members")).clip(2))
@@ -98,10 +92,14 @@ def repeated_labels(
     )
 
 
-def _outer_clauses(written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
-    """The texts whose outermost clause is short and is not all of them, each with that `size` in counted words."""
-    closes, field, index, size = pl.col("closes"), pl.col("field"), pl.col("index"), pl.col("size")
-    edge = pl.when(closes).then(field.str.tail(_EDGE_CHARACTERS)).otherwise(field.str.head(_EDGE_CHARACTERS))
+def outer_clauses(written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Series]) -> pl.DataFrame:
+    """The texts whose outermost clause is short and is not all of them, with its `size`, `places` and hashed `words`.
+
+    For each `text` and side (`closes`), `written` has the text's `words`, its `author`, and so many `EDGE_CHARACTERS`
+    of that `edge` as it was posted.
+    """
+    closes, edge, index, size = pl.col("closes"), pl.col("edge"), pl.col("index"), pl.col("size")
+    first = pl.when(closes).then(pl.col("words").list.len() - size).otherwise(0).cast(pl.Int64)
     clauses = (
         written.select(
             "text",
@@ -118,10 +116,18 @@ def _outer_clauses(written: pl.DataFrame, tokenize: Callable[[pl.Series], pl.Ser
     return (
         clauses.join(counted.group_by("index").len("size"), on="index")
         .filter(index == pl.when(closes).then(index.max()).otherwise(index.min()).over("text", "closes"))
-        .join(written.drop("field"), on=["text", "closes"])
+        .join(written.drop("edge"), on=["text", "closes"])
         # Hashtags close many posts, but they say what each is about.
         .filter(
             size < pl.col("words").list.len().clip(None, PASSAGE_WORDS),
             ~pl.col("clause").str.contains(r"#\pL"),
+        )
+        .select(
+            "text",
+            "closes",
+            "author",
+            "size",
+            places=pl.int_ranges(first, first + size),
+            words=pl.col("words").list.slice(first, size).list.eval(pl.element().hash()),
         )
     )

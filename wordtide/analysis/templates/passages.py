@@ -4,6 +4,9 @@ A shared shingle of four words lines two texts up. The words that then match aro
 name or a figure that was filled in stays outside.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 import polars as pl
 
@@ -15,33 +18,44 @@ _SHINGLE = 4
 _REACH, _SHORT_TEXT = 8, 40
 _CHANCE, _WORD_BITS = 0.05, 20
 # These bound the memory.
-_SHINGLES_AT_ONCE, _HITS_AT_ONCE = 2_000_000, 300_000
+_SHINGLES_AT_ONCE, _HITS_AT_ONCE = 2_000_000, 150_000
 
 
 def repeated_passages(texts: HashedTexts) -> pl.DataFrame:
     """The rows that the package describes, for long passages and for texts that are mostly another's."""
     hits = _repeated_shingles(texts)
     surprise = _surprise(texts, hits["position"].to_numpy())
-    fixed, _ = _align_in_pieces(texts, hits, surprise)
-    # A long name fills most of a short headline, but the name is no template: most of its uses are in other texts.
-    uses = hits.group_by("first").len("uses")
-    usual = fixed.group_by("first").len().join(uses, on="first").filter(2 * pl.col("len") > pl.col("uses"))
-    _, repeats = _align_in_pieces(texts, fixed.join(usual, on="first", how="semi").sort("position"), surprise)
-    return _with_usual_words(texts, repeats)
+    hits = _usually_fixed(texts, hits, surprise)
+    repeats = pl.concat(
+        [REPEATS.to_frame(), *(repeats for _, repeats in _align_in_pieces(texts, hits, surprise))]
+    )
+    is_short = np.diff(texts.starts)[repeats["text"].to_numpy()] <= _SHORT_TEXT
+    return pl.concat([repeats.filter(~is_short), _with_usual_words(texts, repeats.filter(is_short))])
+
+
+def _usually_fixed(texts: HashedTexts, hits: pl.DataFrame, surprise: Floats) -> pl.DataFrame:
+    """A long name fills most of a short headline, but the name is no template: most of its uses are in other texts."""
+    fixed = pl.concat([hits.clear(), *(fixed for fixed, _ in _align_in_pieces(texts, hits, surprise))])
+    # By sorting, since a hash table of all shingles would take ten times the memory.
+    shingles, times_fixed = np.unique(fixed["first"].to_numpy(), return_counts=True)
+    every = np.sort(hits["first"].to_numpy())
+    uses = np.searchsorted(every, shingles, "right") - np.searchsorted(every, shingles)
+    return fixed.filter(np.isin(fixed["first"].to_numpy(), shingles[2 * times_fixed > uses]))
 
 
 def _repeated_shingles(texts: HashedTexts) -> pl.DataFrame:
     """In order, the `position` of each shingle that came before, and where it came `first`."""
-    fits, total = texts.has_room_for(_SHINGLE), len(texts.words)
+    total = len(texts.words)
     bits, parts = total.bit_length(), total // _SHINGLES_AT_ONCE + 1
     part_of = np.remainder(texts.words, parts, np.empty(total, np.min_scalar_type(parts)), casting="unsafe")
+    part_of[~texts.has_room_for(_SHINGLE)] = parts
     found = []
     for part in range(parts):
-        positions = np.flatnonzero(fits & (part_of == part))
+        positions = np.flatnonzero(part_of == part)
         # With the position in a hash's low bits, one sort puts equal shingles together and the first in front.
         keys = np.sort(texts.ngrams(positions, _SHINGLE) >> bits << bits | positions.view(np.uint64))
         is_repeat = np.diff(keys >> bits, prepend=~keys[:1]) == 0
-        positions = (keys & np.uint64(2**bits - 1)).view(np.int64)
+        positions = (keys & np.uint64(2**bits - 1)).astype(np.int32 if bits < 32 else np.int64)
         heads = np.maximum.accumulate(np.where(is_repeat, 0, np.arange(len(keys))))
         found.append(pl.DataFrame({"position": positions[is_repeat], "first": positions[heads[is_repeat]]}))
     return pl.concat(found).sort("position")
@@ -64,17 +78,12 @@ def _surprise(texts: HashedTexts, repeated: Positions) -> Floats:
 
 def _align_in_pieces(
     texts: HashedTexts, hits: pl.DataFrame, surprise: Floats
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+) -> Iterator[tuple[pl.DataFrame, pl.DataFrame]]:
     positions = hits["position"].to_numpy()
     breaks = np.searchsorted(positions, texts.starts[texts.text_at(positions[::_HITS_AT_ONCE])])
-    pieces = [
-        _align(texts, hits[start:end], surprise)
-        for start, end in zip(breaks.tolist(), [*breaks[1:].tolist(), len(hits)], strict=False)
-    ]
-    return (
-        pl.concat([hits.clear(), *(fixed for fixed, _ in pieces)]),
-        pl.concat([REPEATS.to_frame(), *(repeats for _, repeats in pieces)]),
-    )
+    for start, end in pairwise([*breaks.tolist(), len(hits)]):
+        fixed, repeats = _align(texts, hits[start:end].cast(pl.Int64), surprise)
+        yield fixed.sort("position").cast(hits.schema), repeats
 
 
 def _align(texts: HashedTexts, hits: pl.DataFrame, surprise: Floats) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -123,9 +132,7 @@ def _with_usual_words(texts: HashedTexts, repeats: pl.DataFrame) -> pl.DataFrame
     text, pair = repeats["text"].to_numpy(), ["text", "original"]
     near = repeats.with_columns(
         start=texts.starts[text], length=texts.starts[text + 1] - texts.starts[text]
-    ).filter(
-        pl.col("places").list.len() >= NEAR_COPY_SHARE * pl.col("length"), pl.col("length") <= _SHORT_TEXT
-    )
+    ).filter(pl.col("places").list.len() >= NEAR_COPY_SHARE * pl.col("length"))
     cells = near.select(*pair, "start", members=pl.len().over("original"), place=pl.int_ranges("length"))
     cells = cells.explode("place", empty_as_null=False)
     cells = cells.with_columns(word=texts.words[(cells["start"] + cells["place"]).to_numpy()])

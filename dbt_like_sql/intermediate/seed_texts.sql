@@ -1,0 +1,36 @@
+-- Some posts' distinct texts, each under the post that was the first among them to bring it, with the distinct words
+-- that it does not repeat from a template.
+-- The first step hides the table of its name, so that the models below do not each search all posts.
+WITH tokens AS MATERIALIZED (
+    SELECT source, post_id, day, posted_at, author, texts, {{ condition('holds_seed') }} AS holds_seed
+    FROM {{ ref('tokens') }}
+    WHERE {{ condition('searched') }}
+),
+
+labels AS (
+    SELECT text_id, list(places) AS labels FROM {{ ref('template_texts') }} WHERE kind = 'label' GROUP BY text_id
+),
+
+-- The posts of a series can also share a whole field, such as a standing subtitle, beside one that changes.
+with_standing_field AS (
+    SELECT source, post_id
+    FROM (SELECT source, post_id, count(*) OVER (PARTITION BY text_id) AS copies FROM {{ ref('post_texts') }})
+    GROUP BY source, post_id
+    HAVING max(copies) >= greatest(3, 2 * min(copies))
+)
+
+SELECT
+    first_use.source,
+    first_use.post_id,
+    first_use.day,
+    text_id,
+    author,
+    list_distinct(words) AS words,
+    flatten([list_distinct(list_select(written, places)) FOR places IN labels]) AS label_words,
+    (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM tokens WHERE holds_seed) AS holds_seed,
+    labels IS NOT NULL
+    OR (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
+    list_intersect(written, {{ var('marks') }}) AS marks
+FROM {{ ref('own_texts') }}
+LEFT JOIN labels USING (text_id)
+WHERE own_places IS DISTINCT FROM []

@@ -1,17 +1,30 @@
 PYTHON ?= python3
-BIN := .venv/bin
-INSTALLED := .venv/.installed
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/.installed
+# In the order that tests/conftest.py gives.
+BY_FILE := --dist loadfile --no-loadscope-reorder
 
-.PHONY: demo test test-slow neural test-neural lint docs benchmarks scorecard wheel-demo lock
+.PHONY: demo install test test-slow test-team neural test-neural lint docs benchmarks scorecard wheel-demo lock
 
 demo: $(INSTALLED)  ## Write the demo study to ./demo and run it
 	$(BIN)/wordtide demo demo
 
+install: $(INSTALLED)
+
 test: $(INSTALLED)  ## The quick tests
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m "not slow and not neural"
+	$(BIN)/pytest -n auto --maxprocesses 4 $(BY_FILE) -m "not slow and not neural"
 
 test-slow: $(INSTALLED)  ## Real corpora, real servers, killed processes and a browser
-	$(BIN)/pytest -n 2 --dist loadfile -m "slow and not neural"
+	$(BIN)/pytest -n 2 $(BY_FILE) -m "slow and not neural"
+
+# dagster-postgres pins a Dagster of its own, so the extra `team` gets an environment of its own.
+test-team:  ## Dagster on a real PostgreSQL
+	set -e; work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
+	$(PYTHON) -m venv "$$work"; \
+	grep -vE '^(dagster|grpcio|protobuf)' requirements.lock >"$$work/constraints.txt"; \
+	"$$work/bin/pip" install --quiet --constraint "$$work/constraints.txt" --editable '.[team]' pytest; \
+	"$$work/bin/pytest" tests/test_team.py
 
 # As constraints, so that CUDA's packages come only with a build of torch that asks for them.
 neural: $(INSTALLED)  ## Add the extra `neural` to .venv
@@ -51,7 +64,7 @@ lock:  ## Needs uv. `make lock UPGRADE=--upgrade` takes the newest versions
 
 $(INSTALLED): requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 13) or sys.exit("Wordtide needs Python 3.11, 3.12 or 3.13. Name one, as in: make demo PYTHON=python3.13")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv --clear .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@

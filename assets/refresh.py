@@ -1,6 +1,7 @@
 """Decides which steps are stale, and brings one up to date."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 import duckdb
@@ -81,7 +82,7 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
     warehouse.require_whole(catalog, step.reads)
     build = Build(study, warehouse, catalog, request, step=step.name, writes=step.tables, reads=step.reads)
     try:
-        with build.connection:
+        with closing(build):
             step.build(build)
     except (duckdb.Error, OSError, pa.ArrowInvalid) as error:  # The last two, where rows pass through Arrow.
         if "Out of Memory Error" not in str(error):

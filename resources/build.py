@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+import duckdb
 import polars as pl
 import pyarrow as pa
 
@@ -67,8 +69,19 @@ class Build:
         """The warehouse's stray files that are needed no more once this step is published."""
         self._files = {table: self.catalog.files.setdefault(table, {}) for table in writes}
         self._wanted: set[Partition] = set()
-        # Only the declared tables are there to read, so the lineage cannot leave one out.
-        self.connection = warehouse.connect(catalog, reads, self.bound)
+        self._reads = list(reads)
+
+    @cached_property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        """Only the declared tables are there to read, so the lineage cannot leave one out.
+
+        It is opened on first use, which a step that the study does not ask for never comes to.
+        """
+        return self.warehouse.connect(self.catalog, self._reads, self.bound)
+
+    def close(self) -> None:
+        if "connection" in vars(self):
+            self.connection.close()
 
     @property
     def capacity(self) -> Capacity:

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from uuid import uuid4
 
@@ -38,7 +39,7 @@ class Results:
         """A whole table. `results["name"]` and `results.name` are the same."""
         if name not in TABLES:
             raise UserError(f"There is no table {name!r}.{did_you_mean(name, TABLES)}")
-        return self.sql(f"FROM {name}")
+        return self._read(f"FROM {name}", [name])
 
     __getitem__ = table
 
@@ -52,9 +53,12 @@ class Results:
 
     def sql(self, query: str) -> pl.DataFrame:
         """The result of one query that only reads."""
+        return self._read(query, TABLES)
+
+    def _read(self, query: str, tables: Iterable[str]) -> pl.DataFrame:
         if caution := self.caution(query):
-            warnings.warn(caution, stacklevel=2)
-        with self._connect() as connection:
+            warnings.warn(caution, stacklevel=3)
+        with self._connect(tables) as connection:
             try:
                 return read_only_query(connection, query).pl()
             except duckdb.Error as error:
@@ -64,7 +68,7 @@ class Results:
         """A DuckDB connection to the tables as they are now. Nothing done on it can change them."""
         if caution := self.caution(" ".join(TABLES)):
             warnings.warn(caution, stacklevel=2)
-        return self._connect()
+        return self._connect(TABLES)
 
     def caution(self, query: str) -> str | None:
         """A warning, if a query names a table that no longer fits those it was made from."""
@@ -73,12 +77,13 @@ class Results:
             return None
         return f"Made from tables that have changed since: {list_some(named)}. `wordtide run` brings all in line."
 
-    def _connect(self) -> duckdb.DuckDBPyConnection:
+    def _connect(self, tables: Iterable[str]) -> duckdb.DuckDBPyConnection:
         catalog = self._catalog()
         connection = connect()
         connection.execute(f"SET temp_directory = {literal(Path(tempfile.gettempdir()) / uuid4().hex)}")
-        damaged = self._warehouse.damaged(catalog)
-        whole = [name for name in TABLES if name in catalog.files and name not in damaged]
+        made = [name for name in tables if name in catalog.files]
+        damaged = self._warehouse.damaged(catalog, made)
+        whole = [name for name in made if name not in damaged]
         catalog.create_views(connection, self._warehouse.folder, whole)
         return connection
 

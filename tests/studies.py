@@ -72,18 +72,24 @@ def rows(results, query):
     return results.sql(query).rows()
 
 
-def every_table(folder, without=()):
+def every_frame(folder, without=()):
+    """Over one connection, as opening one takes longer than reading a small table."""
     results = wordtide.open(folder)
-    return {name: results.table(name).rows() for name in results.tables if name not in without}
+    with results.connect() as connection:
+        return {name: connection.table(name).pl() for name in results.tables if name not in without}
+
+
+def every_table(folder, without=()):
+    return {name: frame.rows() for name, frame in every_frame(folder, without).items()}
 
 
 def table_digests(folder, columns=None):
     """Each table's columns, rows and a digest of its values that no library's version changes."""
-    results = wordtide.open(folder)
-    columns = columns or {name: results.table(name).columns for name in results.tables}
+    frames = every_frame(folder)
+    columns = columns or {name: frame.columns for name, frame in frames.items()}
     digests = {}
     for name, names in columns.items():
-        lines = sorted(json.dumps(row, default=str) for row in results.table(name).select(names).rows())
+        lines = sorted(json.dumps(row, default=str) for row in frames[name].select(names).rows())
         digest = hashlib.sha256("".join(lines).encode()).hexdigest()
         digests[name] = {"columns": names, "rows": len(lines), "digest": digest}
     return digests

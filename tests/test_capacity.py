@@ -1,4 +1,4 @@
-"""`memory` and `[cluster]`, as a user may mistype them."""
+"""`memory`, `[cluster]` and the number of sources, as a user may get them wrong."""
 
 import pytest
 from studies import write_settings
@@ -20,6 +20,10 @@ def test_a_size_is_read_in_its_usual_spellings(tmp_path, memory, size):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
+        (
+            {"sources": {f"s{n}": {"paths": ["x"]} for n in range(101)}},
+            "101 sources, and a study can have 100",
+        ),
         ({"memory": "2,5GB"}, "is no size"),
         ({"memory": "16Gbit"}, "is no size"),
         ({"memory": "500MB"}, "is too little"),

@@ -19,7 +19,11 @@ from wordtide.resources.warehouse import Warehouse
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="needs signals and mounts")]
 
 POSTS = planted.corpus(20)
-SETTINGS = {"sources": {"posts": {"paths": ["in"]}}, "seeds": ["lab"], "cascade": {"resamples": 1}}
+SETTINGS = {
+    "sources": {"posts": {"paths": ["in"], "mode": "replace"}},
+    "seeds": ["lab"],
+    "cascade": {"resamples": 1},
+}
 WATCHED = ["raw_posts", "tokens", "daily_counts", "bigram_tables", "domain_words", "ztest_deltas"]
 
 

@@ -37,7 +37,7 @@ def posts_on(*days, each=1):
 def study(tmp_path):
     write_posts(tmp_path / "a" / "march.csv", posts_on(1, 2, 4, 5))
     write_posts(tmp_path / "b" / "march.csv", posts_on(2, 3))
-    write_settings(tmp_path, sources={name: {"paths": [name]} for name in "ab"})
+    write_settings(tmp_path, sources={name: {"paths": [name], "mode": "replace"} for name in "ab"})
     make(tmp_path, "imported_rows")
     return tmp_path
 

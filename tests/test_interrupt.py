@@ -21,7 +21,7 @@ def within_a_query(build, *_, **__):
 def test_ctrl_c_ends_a_run_without_a_traceback_or_scratch_files(tmp_path, monkeypatch, request, press):
     earlier = signal.getsignal(signal.SIGALRM)
     request.addfinalizer(lambda: signal.signal(signal.SIGALRM, earlier))
-    monkeypatch.setattr(Build, "adopt", press)
+    monkeypatch.setattr(Build, "write", press)
     write_study(tmp_path, ["red fox"])
     assert command("run", tmp_path, "--only", "imported_rows", code=1).output.endswith("Aborted!\n")
     assert not (tmp_path / "warehouse" / "scratch").exists()

@@ -55,6 +55,16 @@ def test_an_id_column_that_names_accounts(tmp_path):
     assert numbers(study(tmp_path, a=posts, b=posts[10:])) == list(range(30))
 
 
+def test_a_feeds_item_that_reuses_a_guid_is_another_post(tmp_path):
+    for number in (1, 2):
+        write_posts(
+            tmp_path / "feeds" / "news" / f"{number}.csv", [post(number, id="urn:uuid:always-the-same")]
+        )
+    write_settings(tmp_path, sources={"news": {"paths": ["feeds/news"]}})
+    make(tmp_path, "raw_posts")
+    assert numbers(wordtide.open(tmp_path)) == [1, 2]
+
+
 def test_an_edit_is_no_second_post(tmp_path):
     ids = [*range(20), *range(1240000000000000001, 1240000000000000021)]
     first = [post(number, id=name) for number, name in enumerate(ids)]

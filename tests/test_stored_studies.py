@@ -1,6 +1,7 @@
 """A study that any release stored opens whole in this one."""
 
 import json
+import shutil
 import tarfile
 
 import pytest
@@ -16,6 +17,7 @@ def test_a_stored_study_opens_whole_and_runs_on(tmp_path, version):
     with tarfile.open(REPO / "tests" / "stored" / f"format-{version}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     study = tmp_path / "study"
+    second = shutil.copytree(study, tmp_path / "second")
     expected = json.loads((study / "expected.json").read_text())
     columns = {name: table["columns"] for name, table in expected.items()}
     assert min(expected[name]["rows"] for name in ("raw_posts", "domain_words", "ztest_deltas")) > 0
@@ -25,6 +27,11 @@ def test_a_stored_study_opens_whole_and_runs_on(tmp_path, version):
     make(study)
     assert table_digests(study, {"raw_posts": columns["raw_posts"]}) == {"raw_posts": expected["raw_posts"]}
     assert table_digests(study / "frozen" / "v1", columns) == expected
+
+    # The same from its files alone, as that release left them.
+    (second / "warehouse" / "catalog.duckdb").unlink()
+    make(second, "raw_posts")
+    assert table_digests(second, {"raw_posts": columns["raw_posts"]}) == {"raw_posts": expected["raw_posts"]}
 
     # The frozen result lacks the newer tables, and its report is written anew without them.
     post = wordtide.open(study).raw_posts["post_id"][0]

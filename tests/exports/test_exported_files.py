@@ -11,6 +11,7 @@ from studies import command, holders, make, write_posts, write_settings
 import wordtide
 from wordtide.core.errors import UserError
 from wordtide.core.exported import Exported
+from wordtide.core.settings import Source
 from wordtide.ingest.files import matching_files
 from wordtide.report.exports.names import file_names
 
@@ -100,7 +101,8 @@ def test_a_users_file_is_neither_overwritten_nor_deleted(tmp_path):
         with pytest.raises(UserError, match=f"{name} is in the way"):
             Exported(tmp_path).replace({"new.csv": writing("new"), f"a/{name}": writing("new")})
     Exported(tmp_path).replace({})
-    assert names_in(tmp_path / "exports") == ["a/edited.csv", "a/theirs.csv"]
+    assert names_in(tmp_path / "exports") == [".wordtide.json", "a/edited.csv", "a/theirs.csv"]
+    assert Exported(tmp_path).edited() == [tmp_path / "exports" / "a" / "edited.csv"]
     assert {path.read_text() for path in tmp_path.glob("exports/a/*")} == {"mine"}
 
 
@@ -131,8 +133,9 @@ def test_an_export_that_is_cut_short_is_mended_by_the_next(tmp_path, monkeypatch
 def test_what_was_exported_is_never_imported(tmp_path, pattern):
     write_posts(tmp_path / "exports" / "tables" / "posts.csv", ["red fox"])
     Exported(tmp_path).replace({"tables/words.csv": writing("word\nfox\n")})
-    assert [path.name for path in matching_files(tmp_path, pattern)] == ["posts.csv"]
-    assert matching_files(tmp_path, "exports/tables/words.csv") == []
+    source = Source(paths=[pattern])
+    assert [path.name for path in matching_files(tmp_path, pattern, source).files] == ["posts.csv"]
+    assert matching_files(tmp_path, "exports/tables/words.csv", source).files == {}
 
 
 def test_file_names_are_safe_and_differ_on_every_system():

@@ -13,14 +13,14 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.core.errors import UserError
-from wordtide.core.settings import Source
+from wordtide.core.settings import MOST_SOURCES, Source
 from wordtide.ingest.columns import NoHeader
 from wordtide.ingest.files import find_files
 from wordtide.ingest.overlap import overlap, post_marks
 from wordtide.ingest.reader import Layout, inspect_file, with_guesses
 
 # More paths than this are a shell's expansion of `*.csv`, and make one source.
-_MOST_SOURCES = 8
+_MOST_OF_ONE_FOLDER = 8
 
 
 @dataclass
@@ -45,7 +45,13 @@ class FoundSource:
 
 def find_sources(folder: Path, paths: tuple[str, ...]) -> dict[str, FoundSource]:
     """By name. Duplicates are only found within a source, so files of one layout that overlap become one."""
-    sources = {name: _inspected(folder, name, given) for name, given in _by_name(paths).items()}
+    named = _by_name(paths)
+    if len(named) > MOST_SOURCES:
+        raise UserError(
+            f"These paths would make {len(named):,} sources, and a study has at most {MOST_SOURCES}. Name the folder "
+            "that holds them all, or put the glob in quotes."
+        )
+    sources = {name: _inspected(folder, name, given) for name, given in named.items()}
 
     @cache
     def marks(name: str) -> pl.DataFrame:
@@ -102,7 +108,7 @@ def _by_name(paths: tuple[str, ...]) -> dict[str, list[Path]]:
     for path in dict.fromkeys(Path(os.path.abspath(Path(given).expanduser())) for given in paths):  # noqa: PTH100
         stem = path.name if path.is_dir() else re.sub(r"\d+|[*?\[\]]|(\.[A-Za-z]\w*)+$", "", path.name)
         groups.setdefault((path.parent, stem), []).append(path)
-    if len(groups) > _MOST_SOURCES and len({parent for parent, _ in groups}) == 1:
+    if len(groups) > _MOST_OF_ONE_FOLDER and len({parent for parent, _ in groups}) == 1:
         groups = {(next(iter(groups))[0], ""): [path for group in groups.values() for path in group]}
 
     sources: dict[str, list[Path]] = {}

@@ -23,6 +23,9 @@ from wordtide.core.sensitivity_settings import Sensitivity
 from wordtide.core.team_settings import Dagster
 from wordtide.core.theme_settings import PAPER_THEMES, Themes
 
+# Each pair of sources is tested for a lead, and each source has a partition a day.
+MOST_SOURCES = 100
+
 BUILT_IN_SLICES = ("all", "bursts")
 BURST_NAME = re.compile(r"burst-\d{4}-\d\d-\d\d")
 
@@ -344,6 +347,11 @@ class Settings(Section):
                 raise ValueError(f"slices.{name}: a name that starts so is a seed's. Choose another.")
             for source in declared.sources:
                 _require(f"slices.{name}.sources", "source", source, list(self.sources))
+        if len(self.sources) > MOST_SOURCES:
+            raise ValueError(
+                f"it has {len(self.sources):,} sources, and a study can have {MOST_SOURCES}. List the files of "
+                "several under one source: `community` still tells outlets and pages apart."
+            )
         for name in sorted(self.series.keys() & self.sources.keys()):
             raise ValueError(f"series.{name}: a source has that name too. Choose another.")
         for name, comparison in self.comparisons.items():

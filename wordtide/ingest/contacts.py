@@ -39,8 +39,10 @@ _DIGITS = r"\d(?:[-.]?\d){6,}"
 _SPACED_DIGITS = r"\d(?:[-. ()]{0,2}\d){6,}"
 _EXTENSION = r"[-,]? ?(?:x|ext\.?) ?\d+"
 _JOINED = rf"[{_IN_NAME}&'-]"
-# A mention is matched first, so that it keeps its digits.
-_PHONE = rf"({MENTION})|{_JOINED}*?({_DIGITS}){_JOINED}*"
+# Too short for a number with its area code: a trial's `nct04368728`, a gene variant's `rs1234567`.
+_CODE = r"(?-u:\b)[a-z]{1,3}[0-9]{7,9}(?-u:\b)"
+# A mention or a code is matched first, so that it keeps its digits.
+_PHONE = rf"(?-u:\b)(?:tel|fax)([0-9]+)|({MENTION}|{_CODE})|{_JOINED}*?({_DIGITS}){_JOINED}*"
 
 
 def with_usual_spellings(texts: pl.Series) -> pl.Series:
@@ -56,4 +58,4 @@ def with_bare_phone_numbers(texts: pl.Series) -> pl.Series:
     """Seven digits in a row lose their extension and any letters that cling to them, and so count as a number."""
     rows = texts.str.contains(_SPACED_DIGITS).arg_true()
     some = texts.gather(rows).str.replace_all(rf"({_SPACED_DIGITS}){_EXTENSION}", "${1}")
-    return texts.clone().scatter(rows, some.str.replace_all(_PHONE, "${1}${2}")) if len(rows) else texts
+    return texts.clone().scatter(rows, some.str.replace_all(_PHONE, "${1}${2}${3}")) if len(rows) else texts

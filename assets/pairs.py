@@ -10,17 +10,15 @@ from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.study import Study
 from wordtide.ingest.slicing import slice_conditions
 from wordtide.resources.build import Build
-from wordtide.resources.counting import common_pairs, count_words, words_in_pairs
+from wordtide.resources.counting import common_pairs, count_words, sorted_texts, words_in_pairs
 from wordtide.resources.drafts import as_stored
-from wordtide.resources.warehouse import pieces_of
 
 
 @step(models=["slice_texts"], reads=["slices", "burst_slices"], settings=slice_conditions)
 def slice_texts(build: Build) -> None:
     members = slice_members(build)
     for name in build.stale_parts(dict(build.query("SELECT slice, digest FROM slices").iter_rows())):
-        texts = build.model("slice_texts", slice=name, members=members[name].condition)
-        build.write_sorted("slice_texts", pieces_of(build.connection, texts, ["text_id"]), name)
+        build.write_sorted("slice_texts", sorted_texts(build, name, members[name].condition), name)
 
 
 @step(reads=["slice_texts"])

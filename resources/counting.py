@@ -8,6 +8,8 @@ from typing import Literal
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wordtide.analysis.pairs import bits_for
 from wordtide.resources.build import Build
@@ -22,10 +24,18 @@ _BYTES_A_TESTED_ENTRY = 2000
 _COUNTS = pl.Schema({"word": pl.String} | dict.fromkeys(["count", "texts", "uses", "copies"], pl.Int64))
 
 
+def sorted_texts(build: Build, name: str, members: str) -> Iterator[pa.Table]:
+    """The model `slice_texts` in the order of its key. The texts are split last, as lists are slow to sort."""
+    texts = build.model("counted_texts", slice=name, members=members)
+    for piece in pieces_of(build.connection, texts, ["text_id"]):
+        yield piece.set_column(
+            piece.column_names.index("words"), "words", pc.split_pattern(piece["words"], " ")
+        )
+
+
 def passing_texts(build: Build, members: str) -> Path:
     """A file like a slice's of `slice_texts`, for posts that are no slice. It lasts as long as the run."""
-    texts = build.model("slice_texts", slice="", members=members)
-    return write_draft(build.scratch, "slice_texts", pieces_of(build.connection, texts, ["text_id"])).path
+    return write_draft(build.scratch, "slice_texts", sorted_texts(build, "", members)).path
 
 
 def count_words(build: Build, files: Sequence[Path], without: str | None = None) -> pl.DataFrame:

@@ -1,7 +1,7 @@
--- For each text in `texts` that repeats a template, the places of the words that no longer count, in order.
+-- For each text in `uses` that repeats a template, the places of the words that no longer count, in order.
 -- Among those texts, the first of each template keeps its wording, so that it counts once in every slice.
 WITH members AS NOT MATERIALIZED (
-    FROM {{ ref('template_texts') }} SEMI JOIN texts USING (text_id)
+    FROM {{ ref('template_texts') }} SEMI JOIN uses USING (text_id)
 ),
 
 firsts AS (

@@ -1,22 +1,17 @@
--- Some posts' distinct texts, as `written` and less the wording that they repeat from a template.
+-- Some posts' distinct texts, as written (`joined`) and less the wording that they repeat from a template (`own`).
 -- `own_places` is null where they repeat none.
-WITH texts AS MATERIALIZED (
-    FROM {{ ref('distinct_texts') }}
-),
-
-placed AS (
-    SELECT
-        texts.*,
-        words AS written,
-        CASE WHEN fixed IS NOT NULL THEN
-            flatten([range(gap[1] + 1, gap[2]) FOR gap IN list_zip([0] || fixed, fixed || [len(words) + 1])])
-        END AS own_places
-    FROM {{ ref('post_texts') }} AS uses
-    JOIN (FROM texts LEFT JOIN {{ ref('fixed_places') }} USING (text_id)) AS texts
-        ON uses.source = first_use.source AND uses.post_id = first_use.post_id AND uses.field = first_use.field
+WITH uses AS MATERIALIZED (
+    FROM {{ ref('post_texts') }}
 )
 
 SELECT
-    text_id, copies, author, first_use, written, own_places,
-    coalesce(list_select(written, own_places), written) AS words
-FROM placed
+    text_id, copies, author, day, source, post_id, joined,
+    CASE WHEN fixed IS NOT NULL THEN
+        flatten([range(gap[1] + 1, gap[2]) FOR gap IN list_zip([0] || fixed, fixed || [length + 1])])
+    END AS own_places,
+    CASE
+        WHEN fixed IS NULL THEN joined
+        ELSE array_to_string(list_select(string_split(joined, ' '), own_places), ' ')
+    END AS own
+FROM {{ ref('distinct_texts') }}
+LEFT JOIN {{ ref('fixed_places') }} USING (text_id)

@@ -20,17 +20,16 @@ with_standing_field AS (
 )
 
 SELECT
-    first_use.source,
-    first_use.post_id,
-    first_use.day,
+    source,
+    post_id,
+    day,
     text_id,
     author,
-    list_distinct(words) AS words,
+    list_distinct(string_split(own, ' ')) AS words,
     flatten([list_distinct(list_select(written, places)) FOR places IN labels]) AS label_words,
-    (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM tokens WHERE holds_seed) AS holds_seed,
-    labels IS NOT NULL
-    OR (first_use.source, first_use.post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
+    (source, post_id) IN (SELECT (source, post_id) FROM tokens WHERE holds_seed) AS holds_seed,
+    labels IS NOT NULL OR (source, post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
     list_intersect(written, {{ var('marks') }}) AS marks
-FROM {{ ref('own_texts') }}
+FROM (SELECT *, string_split(joined, ' ') AS written FROM {{ ref('own_texts') }})
 LEFT JOIN labels USING (text_id)
 WHERE own_places IS DISTINCT FROM []

@@ -1,4 +1,3 @@
--- One slice's distinct texts. One that only repeats a template is left out.
-SELECT {{ var('slice') }} AS slice, text_id, words, copies, author
-FROM {{ ref('own_texts') }}
-WHERE own_places IS DISTINCT FROM []
+-- One slice's distinct texts.
+SELECT slice, text_id, string_split(words, ' ') AS words, copies, author
+FROM {{ ref('counted_texts') }}

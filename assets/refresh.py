@@ -77,9 +77,9 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
     if not _own_reason(step, study, catalog, outside=True):
         return Outcome(catalog, None)
     made_from = _made_from(step, study, catalog)
-    if warehouse.damaged(catalog, step.tables):
+    if warehouse.files.damaged(catalog, step.tables):
         _start_anew(step, catalog)
-    warehouse.require_whole(catalog, step.reads)
+    warehouse.files.require_whole(catalog, step.reads)
     build = Build(study, warehouse, catalog, request, step=step.name, writes=step.tables, reads=step.reads)
     try:
         with closing(build):
@@ -87,8 +87,10 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
     except (duckdb.Error, OSError, pa.ArrowInvalid) as error:  # The last two, where rows pass through Arrow.
         if "Out of Memory Error" not in str(error):
             # Damage inside a file shows only when it is read.
-            if paths := warehouse.set_aside_unreadable(warehouse.catalog(), [*step.reads, *step.tables]):
-                raise warehouse.damage_error(paths) from None
+            if paths := warehouse.files.set_aside_unreadable(
+                warehouse.catalog(), [*step.reads, *step.tables]
+            ):
+                raise warehouse.files.damage_error(paths) from None
             raise
         if not request.bounded:
             raise
@@ -168,7 +170,7 @@ def _own_reason(step: Step, study: Study, catalog: Catalog, *, outside: bool) ->
         return "it has not been made yet"
     reasons = {
         "a file of it is missing or damaged": outside
-        and Warehouse(study.folder).damaged(catalog, step.tables),
+        and Warehouse(study.folder).files.damaged(catalog, step.tables),
         "Wordtide changed": stamp.code != code,
         "its settings changed": stamp.settings != settings,
         "the tables that it reads changed": stamp.inputs != inputs,

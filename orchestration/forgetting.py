@@ -74,7 +74,7 @@ def _finish(warehouse: Warehouse, request: Request) -> None:
             forgotten = Forgotten.read(flag).adding(set(forgotten.marks))
             forgotten.save(folder)
         catalog = warehouse.catalog()
-        if warehouse.strays(catalog) or warehouse.damaged(catalog, [ROWS]):
+        if warehouse.files.strays(catalog) or warehouse.files.damaged(catalog, [ROWS]):
             refresh(STEPS[ROWS], load_study(folder), request)
         for path in erase(folder, Forgotten.load(folder)):
             log.warning("A file that you have edited may still hold forgotten posts: %s", path)

@@ -50,7 +50,7 @@ def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callabl
     The counts and tests stay as they were frozen, since they may have been cited.
     """
     catalog = warehouse.catalog()
-    warehouse.require_whole(catalog)
+    warehouse.files.require_whole(catalog)
     with warehouse.connect(catalog, {*catalog.files, *_NEWS_TABLES}) as connection:
         gone_files = [(file.source, file.file) for file in catalog.inputs if sieve.has_file(file)]
         gone_rows = _erase_rows(RowStore(warehouse, catalog, connection), catalog, sieve)
@@ -69,11 +69,11 @@ def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callabl
 
 def _publish(warehouse: Warehouse, catalog: Catalog) -> None:
     """Leave no other file that could hold a post."""
-    warehouse.publish(catalog, taken_in=warehouse.strays(catalog))
+    warehouse.publish(catalog, taken_in=warehouse.files.strays(catalog))
     warehouse.sweep(grace_seconds=0)
     warehouse.lost_posts.unlink(missing_ok=True)
-    if warehouse.damaged_folder.exists():
-        shutil.rmtree(warehouse.damaged_folder)
+    if warehouse.files.damaged_folder.exists():
+        shutil.rmtree(warehouse.files.damaged_folder)
 
 
 def _erase_rows(store: RowStore, catalog: Catalog, sieve: Sieve) -> pl.DataFrame:

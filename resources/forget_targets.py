@@ -166,8 +166,8 @@ def _searches(targets: Targets) -> dict[str, pl.Expr]:
 def _inputs(warehouse: Warehouse) -> list[InputFile]:
     catalog = warehouse.catalog()
     # The study's other tables are about to go, and a lost row is restored from those.
-    warehouse.require_whole(catalog, None if warehouse.is_frozen else [ROWS])
-    if not warehouse.is_frozen and warehouse.strays(catalog):
+    warehouse.files.require_whole(catalog, None if warehouse.is_frozen else [ROWS])
+    if not warehouse.is_frozen and warehouse.files.strays(catalog):
         raise UserError("The study must be recovered before it can forget. First use `wordtide run`.")
     if not (catalog.inputs or warehouse.is_frozen):
         raise UserError("The study holds no posts, so it has nothing to forget. First use `wordtide run`.")

@@ -51,7 +51,7 @@ def freeze(study: Study, name: str) -> Path:
         )
     warehouse = Warehouse(study.folder)
     catalog, draft = warehouse.catalog(), warehouse.scratch_path("")
-    warehouse.require_whole(catalog)
+    warehouse.files.require_whole(catalog)
     copies = [Path(WAREHOUSE_FOLDER, path) for path in catalog.paths()]
     for path in [*copies, Path(WAREHOUSE_FOLDER, CATALOG_FILE), Path(SETTINGS_FILE), Path(REPORT_FILE)]:
         (draft / path).parent.mkdir(parents=True, exist_ok=True)

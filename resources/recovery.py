@@ -24,14 +24,14 @@ class Recovery:
 
     def __init__(self, build: Build, store: RowStore, sieve: Sieve) -> None:
         self._build, self._store, self._sieve = build, store, sieve
-        self.strays = build.warehouse.strays(build.warehouse.catalog())
+        self.strays = build.warehouse.files.strays(build.warehouse.catalog())
         self._lost = [
             file
             for file in build.catalog.inputs
             if file.part in store.lost and not still_holds(build.study.folder / file.file, file)
         ]
         """The contents whose rows are lost, and that no file on disk holds."""
-        self._damaged_rows = [it for it in self._strays_of(ROWS) if not build.warehouse.is_whole(it)]
+        self._damaged_rows = [it for it in self._strays_of(ROWS) if not build.warehouse.files.is_whole(it)]
 
     def restore(self) -> None:
         for path in self._whole(self._strays_of(ROWS)):
@@ -113,7 +113,7 @@ class Recovery:
 
     def _is_accounted_for(self) -> bool:
         """Whether each post of the lost rows is in a whole file of posts, or at least of their words."""
-        catalog, is_whole = self._build.catalog, self._build.warehouse.is_whole
+        catalog, is_whole = self._build.catalog, self._build.warehouse.files.is_whole
         if self._damaged_rows:
             copies = [self._strays_of(table) for table in ("raw_posts", "tokens")]
             return any(paths and all(map(is_whole, paths)) for paths in copies)
@@ -132,7 +132,7 @@ class Recovery:
         return [path for path in self.strays if path.startswith(f"data/{table}/")]
 
     def _whole(self, paths: Iterable[str]) -> list[str]:
-        return list(filter(self._build.warehouse.is_whole, paths))
+        return list(filter(self._build.warehouse.files.is_whole, paths))
 
     def _select(self, table: str, paths: list[str]) -> str:
         return select_stored(table, self._build.warehouse.folder, paths)

@@ -82,16 +82,16 @@ class Results:
         connection = connect()
         connection.execute(f"SET temp_directory = {literal(Path(tempfile.gettempdir()) / uuid4().hex)}")
         made = [name for name in tables if name in catalog.files]
-        damaged = self._warehouse.damaged(catalog, made)
+        damaged = self._warehouse.files.damaged(catalog, made)
         whole = [name for name in made if name not in damaged]
         catalog.create_views(connection, self._warehouse.folder, whole)
         return connection
 
     def explain(self, error: duckdb.Error) -> UserError:
         """A query's failure, with the fix where Wordtide knows it."""
-        for name, paths in self._warehouse.damaged(self._catalog()).items():
+        for name, paths in self._warehouse.files.damaged(self._catalog()).items():
             if f"name {name} does not exist" in str(error):
-                return self._warehouse.damage_error(paths)
+                return self._warehouse.files.damage_error(paths)
         for name in TABLES.keys() - self._catalog().files.keys():
             if f"name {name} does not exist" in str(error):
                 return UserError(f"The table {name} has not been made yet. Make it with `wordtide run`.")
@@ -104,7 +104,7 @@ class Results:
                 f"A `wordtide forget` is under way, or was cut short. Wait, or finish it with {run}."
             )
         if not (self._warehouse.catalog_path.exists() or self._warehouse.is_frozen):
-            if self._warehouse.strays(Catalog()):
+            if self._warehouse.files.strays(Catalog()):
                 raise UserError(
                     f"{self._warehouse.catalog_path} is missing. {run} recovers the study from its files."
                 )

@@ -25,7 +25,7 @@ class RowStore:
     def __init__(self, warehouse: Warehouse, catalog: Catalog, connection: duckdb.DuckDBPyConnection) -> None:
         self.warehouse, self.connection = warehouse, connection
         self.stored = catalog.files.setdefault(ROWS, {})
-        damaged = warehouse.damaged(catalog, [ROWS]).get(ROWS, [])
+        damaged = warehouse.files.damaged(catalog, [ROWS]).get(ROWS, [])
         self.lost = {
             part: self.stored.pop(part) for part, it in list(self.stored.items()) if it.path in damaged
         }

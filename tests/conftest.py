@@ -4,6 +4,7 @@ from collections import Counter
 
 LONGEST_FIRST = [
     "test_serve.py",
+    "test_nothing_lost.py",
     "test_refresh.py",
     "test_real_exports.py",
     "test_crashes.py",

@@ -5,8 +5,9 @@ from studies import command, every_table, make, rows, write_posts, write_setting
 from test_same_post import numbered, numbers, post
 
 import wordtide
-from wordtide.assets import importing
 from wordtide.core.errors import LossError, UserError
+from wordtide.resources import changed_files
+from wordtide.resources.warehouse import Warehouse
 
 KINDS = {
     "ids": lambda window: [post(number, id=number) for number in window],
@@ -131,7 +132,7 @@ def test_earlier_posts_follow_a_renamed_file_or_source(tmp_path):
 @pytest.mark.parametrize("meanwhile", ["other posts", "no table", "more posts"])
 def test_a_file_that_changes_while_it_is_read_is_right_once_it_is_restored(tmp_path, monkeypatch, meanwhile):
     write_posts(tmp_path / "steady.csv", with_ids([9]))
-    path, read_files = tmp_path / "posts.csv", importing.read_files
+    path, read_files = tmp_path / "posts.csv", changed_files.read_files
     write_posts(path, with_ids([1, 2]))
     original = path.read_bytes()
 
@@ -142,7 +143,7 @@ def test_a_file_that_changes_while_it_is_read_is_right_once_it_is_restored(tmp_p
             path.write_text("half a line")
         return read_files(*arguments)
 
-    monkeypatch.setattr(importing, "read_files", overwritten_first)
+    monkeypatch.setattr(changed_files, "read_files", overwritten_first)
     assert run(tmp_path) == ([1, 2, 3, 9] if meanwhile == "more posts" else [9])
     path.write_bytes(original)
     assert run(tmp_path) == [1, 2, 9]
@@ -153,5 +154,5 @@ def test_files_that_arrive_one_by_one_share_few_stored_files(tmp_path, monkeypat
     for number in range(4):
         write_posts(tmp_path / f"{number}.csv", with_ids([number]))
         assert run(tmp_path) == list(range(number + 1))
-    assert len(importing.Warehouse(tmp_path).catalog().paths(["imported_rows"])) == 2
+    assert len(Warehouse(tmp_path).catalog().paths(["imported_rows"])) == 2
     assert run(tmp_path, paths=["0.csv", "2.csv", "3.csv"]) == [0, 2, 3]

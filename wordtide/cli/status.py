@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from wordtide.cli.output import print_table, quoted, say
+from wordtide.core.errors import UserError
 
 if TYPE_CHECKING:
     from wordtide.resources.results import Results
@@ -29,6 +30,10 @@ def command(folder: Path) -> None:
     warnings.simplefilter("ignore", UserWarning)  # What is outdated is listed below.
     if "import_ledger" in catalog.files:
         _print_ledger(Results(folder))
+    elif Warehouse(study.folder).files.strays(catalog):
+        raise UserError(
+            f"The study's catalog is lost. `wordtide run {quoted(folder)}` recovers it from its files."
+        )
     else:
         say("Nothing has been read yet.")
     if "daily_counts" in catalog.files:

@@ -201,7 +201,7 @@ def pieces_of(
     pieces = ahead(regrouped(pa.Table.from_batches([batch]) for batch in batches))
     if not order_by:
         return pieces
-    return ahead(sorted_pieces(pieces, order_by, Path(spill_folder).parent, min(share // 6, _MOST_RUN_BYTES)))
+    return ahead(sorted_pieces(pieces, order_by, Path(spill_folder).parent, min(share // 8, _MOST_RUN_BYTES)))
 
 
 def sorted_rows(connection: duckdb.DuckDBPyConnection, table: str, select: str) -> Iterator[pa.Table]:

@@ -42,9 +42,10 @@ def _edge_bound(texts: HashedTexts, outer: int, share: float) -> pl.DataFrame:
         pl.DataFrame({"text": text, "ngram": texts.ngrams(positions, outer)}).with_columns(closes=closes)
         for closes, positions in ((False, texts.starts[text]), (True, texts.starts[text + 1] - outer))
     )
-    bound = (
-        edges.group_by("ngram").len("at_edge").filter(pl.col("at_edge") >= _LEAST_TEXTS).with_columns(uses=0)
-    )
+    # Nearly all are distinct, and sorting those takes a fraction of a hash table's memory.
+    distinct, at_edge = np.unique(edges["ngram"].to_numpy(), return_counts=True)
+    is_common = at_edge >= _LEAST_TEXTS
+    bound = pl.DataFrame({"ngram": distinct[is_common], "at_edge": at_edge[is_common]}).with_columns(uses=0)
     fits = texts.has_room_for(outer)
     # Most n-grams soon have too many uses elsewhere. A table lookup then passes over them, far quicker than a join.
     for start in range(0, len(fits), _WORDS_AT_ONCE):

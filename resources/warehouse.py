@@ -37,7 +37,7 @@ _LOCK_FILE = "writer.lock"
 _OWN_FILES = (_LOCK_FILE, "server.lock", CATALOG_FILE, "dagster/dagster.yaml")
 # Few enough for articles. Short rows are joined again by their size.
 _ROWS_AT_ONCE = 1024
-_MOST_RUN_BYTES = 400_000_000
+_BYTES_UNDER_WAY, _MOST_RUN_BYTES = 300_000_000, 400_000_000
 
 log = logging.getLogger("wordtide")
 
@@ -201,7 +201,9 @@ def pieces_of(
     pieces = ahead(regrouped(pa.Table.from_batches([batch]) for batch in batches))
     if not order_by:
         return pieces
-    return ahead(sorted_pieces(pieces, order_by, Path(spill_folder).parent, min(share // 8, _MOST_RUN_BYTES)))
+    # Python has about as much room as DuckDB. Beside the pieces on their way, a run gets a third of that.
+    run_bytes = min(max((share - _BYTES_UNDER_WAY) // 3, share // 8), _MOST_RUN_BYTES)
+    return ahead(sorted_pieces(pieces, order_by, Path(spill_folder).parent, run_bytes))
 
 
 def sorted_rows(connection: duckdb.DuckDBPyConnection, table: str, select: str) -> Iterator[pa.Table]:

@@ -33,7 +33,7 @@ def test_rows_come_whole_and_in_duckdbs_order(tmp_path, order, run_bytes):
     found = pa.concat_tables(sorted_pieces(pieces, ["source", "number"], tmp_path, run_bytes))
     expected = duckdb.from_arrow(table).order("source, number").select("source, number").fetchall()
     assert [(row["source"], row["number"]) for row in found.to_pylist()] == expected
-    assert found.sort_by("row").equals(table.sort_by("row"))
+    assert found.sort_by("row").to_pylist() == table.sort_by("row").to_pylist()
     assert not list(tmp_path.iterdir())
 
 

@@ -135,9 +135,7 @@ def _find_domain(
     holds_seed = holding_seed(build.study, seed)
 
     def words_of(members: str) -> pl.DataFrame:
-        texts = build.model(
-            "seed_texts", searched=members, members="true", holds_seed=holds_seed, marks=alike
-        )
+        texts = build.model("seed_texts", searched=members, members="true", holds_seed=holds_seed)
         return posts_of(build.one_or_more_batches(texts), alike)
 
     posts = words_of(f"{comparable} AND ({holds_seed} OR {holding_any(alike)})")

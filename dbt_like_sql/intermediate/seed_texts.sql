@@ -1,7 +1,6 @@
--- Some posts' distinct texts, each under the post that was the first among them to bring it, with the distinct words
--- that it does not repeat from a template.
--- The first step hides the table of its name, so that the models below do not each search all posts.
-WITH tokens AS MATERIALIZED (
+-- Some posts' distinct texts, each under the post that was the first among them to bring it.
+-- The first step hides the table of its name. Kept, its full chunks of articles would outgrow the memory setting.
+WITH tokens AS NOT MATERIALIZED (
     SELECT source, post_id, day, posted_at, author, texts, {{ condition('holds_seed') }} AS holds_seed
     FROM {{ ref('tokens') }}
     WHERE {{ condition('searched') }}
@@ -25,11 +24,13 @@ SELECT
     day,
     text_id,
     author,
-    list_distinct(string_split(own, ' ')) AS words,
-    flatten([list_distinct(list_select(written, places)) FOR places IN labels]) AS label_words,
+    joined,
+    own,
+    CASE WHEN labels IS NOT NULL THEN
+        flatten([list_distinct(list_select(string_split(joined, ' '), places)) FOR places IN labels])
+    END AS label_words,
     (source, post_id) IN (SELECT (source, post_id) FROM tokens WHERE holds_seed) AS holds_seed,
-    labels IS NOT NULL OR (source, post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series,
-    list_intersect(written, {{ var('marks') }}) AS marks
-FROM (SELECT *, string_split(joined, ' ') AS written FROM {{ ref('own_texts') }})
+    labels IS NOT NULL OR (source, post_id) IN (SELECT (source, post_id) FROM with_standing_field) AS in_series
+FROM {{ ref('own_texts') }}
 LEFT JOIN labels USING (text_id)
 WHERE own_places IS DISTINCT FROM []

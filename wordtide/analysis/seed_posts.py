@@ -14,12 +14,21 @@ def posts_of(batches: Iterable[pl.DataFrame], marks: list[str]) -> pl.DataFrame:
 
     A word stands among a post's `words` once for each text that holds it. They are categorical, at four bytes each.
     """
-    compact = pl.col("words", "label_words").cast(pl.List(pl.Categorical))
-    texts = pl.concat(batch.with_columns(compact) for batch in batches)
+    compact = pl.List(pl.Categorical)
+    compacted = (
+        batch.with_columns(
+            pl.col("label_words").cast(compact),
+            words=pl.col("own").str.split(" ").cast(compact).list.unique(),
+            marks=pl.col("joined").str.split(" ").list.filter(pl.element().is_in(marks)).cast(compact),
+        ).drop("own", "joined")
+        for batch in batches
+    )
+    # Copied, since any column that DuckDB made keeps its whole batch alive, texts and all.
+    texts = pl.concat(pl.read_ipc(batch.write_ipc(None).getvalue()) for batch in compacted)
     # A word that stands mostly in a label belongs to it, also in the few variants that were not recognized.
     labelled = word_counts(texts["label_words"]).join(word_counts(texts["words"]), on="word", suffix="_own")
     of_labels = labelled.filter(pl.col("texts") >= pl.col("texts_own"), ~pl.col("word").is_in(marks))["word"]
-    return (
+    posts = (
         texts.sort("text_id")
         .group_by("source", "post_id", maintain_order=True)
         .agg(
@@ -27,10 +36,19 @@ def posts_of(batches: Iterable[pl.DataFrame], marks: list[str]) -> pl.DataFrame:
             pl.first("day"),
             pl.min("author"),
             pl.col("holds_seed", "in_series").any(),
-            pl.col("marks").explode(empty_as_null=False).unique(),
+            pl.col("marks").explode(empty_as_null=False).unique().cast(pl.String),
         )
-        .select(_without(of_labels).list.sort(), pl.exclude("source", "post_id", "words"))
+        .drop("source", "post_id")
     )
+    return _with_words(posts, _without(of_labels).list.sort())
+
+
+def _with_words(posts: pl.DataFrame, words: pl.Expr) -> pl.DataFrame:
+    """Some posts at a time, since Polars takes ten times their size to filter lists."""
+    length = max(
+        _WORDS_AT_ONCE // int(posts.select(pl.col("words").list.len().mean().fill_null(0) + 1).item()), 1
+    )
+    return pl.concat(some.with_columns(words) for some in [posts.clear(), *posts.iter_slices(length)])
 
 
 def _without(words: pl.Series) -> pl.Expr:
@@ -57,7 +75,7 @@ def without_private_words(posts: pl.DataFrame) -> pl.DataFrame:
     uses = pl.concat(_uses(some) for _, some in posts.group_by(pl.col("author").hash() % parts))
     most = pl.max("by_one_author")
     private = uses.group_by("word").agg(is_private=(most >= 2) & (3 * most >= 2 * pl.sum("posts")))
-    return posts.with_columns(_without(private.filter("is_private")["word"]))
+    return _with_words(posts, _without(private.filter("is_private")["word"]))
 
 
 def _uses(posts: pl.DataFrame) -> pl.DataFrame:

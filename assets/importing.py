@@ -7,7 +7,9 @@ from wordtide.assets.named_communities import refuse_unmatched_filters
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError, list_some
 from wordtide.core.fingerprint import fingerprint
+from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
+from wordtide.ingest.community_names import in_communities
 from wordtide.resources.build import Build
 from wordtide.resources.catalog import ROWS, Catalog, InputFile
 from wordtide.resources.changed_files import Batch, made_from, read_changed_files
@@ -48,24 +50,34 @@ def imported_rows(build: Build) -> None:
     staying = {file.part for file in survey.kept} | ({file.part for file in survey.on_disk} - read.keys())
     moved = renamed(store.rows(survey.displaced), survey.displaced) if survey.displaced else None
     store.replace([file for file in before if file.part not in staying], moved)
-    store.add(_without_forgotten(build, sieve, draft, batch) for batch, draft in drafts.items())
+    store.add(_without_forgotten(build, sieve, draft, batch, earlier_rows) for batch, draft in drafts.items())
     follow_new_ids(build, store, earlier_rows, survey, _read_again(before, read.values()))
 
     kept = settle_earlier_posts(build, store, survey, recovery.losses(earlier_rows))
     refuse_unmatched_filters(build, before, survey)
     store.join_small_files()
-    build.write("matched_rows", build.model("matched_rows"))
+    build.write("matched_rows", build.model("matched_rows", unwanted=_unwanted(build)))
     _record(build, store, survey, kept)
     build.taken_in = recovery.strays
 
 
-def _without_forgotten(build: Build, sieve: Sieve, draft: Draft, batch: Batch) -> Draft:
+def _without_forgotten(build: Build, sieve: Sieve, draft: Draft, batch: Batch, known: str) -> Draft:
     rows = rows_of(draft.path)
-    caught = sieve.catch(build.connection, rows, [unread.file for unread in batch])
+    caught = sieve.catch(build.connection, rows, [unread.file for unread in batch], known)
     if caught.is_empty():
         return draft
     remembered = blanked(build.connection, rows, caught)
     return write_draft(build.scratch, ROWS, sorted_rows(build.connection, ROWS, remembered))
+
+
+def _unwanted(build: Build) -> str:
+    """A SQL condition for the rows of other communities than their source asks for."""
+    filters = (
+        f"source = {literal(name)} AND ({in_communities(source.communities)}) IS NOT true"
+        for name, source in build.settings.sources.items()
+        if source.communities
+    )
+    return " OR ".join(["false", *filters])
 
 
 def _read_again(before: list[InputFile], read: Iterable[InputFile]) -> list[InputFile]:
@@ -75,7 +87,7 @@ def _read_again(before: list[InputFile], read: Iterable[InputFile]) -> list[Inpu
 
 def _record(build: Build, store: RowStore, survey: Survey, kept: list[InputFile]) -> None:
     """List the contents that the study now holds, each with a fingerprint of its rows."""
-    parts, inputs = {}, list(kept)
+    parts, inputs = {"filters": fingerprint(_unwanted(build))}, list(kept)
     for file in kept:
         rows = store.stored[file.part].rows if file.part in store.stored else 0
         unchanged = build.parts.get(file.part) if file.version == 1 else None

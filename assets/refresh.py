@@ -86,11 +86,7 @@ def refresh(step: Step, study: Study, request: Request) -> Outcome:
             step.build(build)
     except (duckdb.Error, OSError, pa.ArrowInvalid) as error:  # The last two, where rows pass through Arrow.
         if "Out of Memory Error" not in str(error):
-            # Damage inside a file shows only when it is read.
-            if paths := warehouse.files.set_aside_unreadable(
-                warehouse.catalog(), [*step.reads, *step.tables]
-            ):
-                raise warehouse.files.damage_error(paths) from None
+            warehouse.files.require_readable(warehouse.catalog(), [*step.reads, *step.tables])
             raise
         if not request.bounded:
             raise

@@ -1,6 +1,7 @@
 """The relational steps: one SELECT a file, joined by `{{ ref('name') }}`.
 
-A ref to a table of the warehouse reads that table. A ref to any other model is inlined as a subquery.
+A ref to a table of the warehouse reads that table. A ref to any other model is inlined as a subquery, and one
+to a file of macros/ as an expression.
 `{{ var('name') }}` is a value, always quoted, and `{{ condition('name') }}` a condition that Wordtide built.
 """
 

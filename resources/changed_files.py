@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import groupby
@@ -26,12 +27,13 @@ def read_changed_files(build: Build) -> tuple[Survey, dict[Batch, Draft]]:
     """A file that changes meanwhile gave rows of no one content, so it waits for a later run."""
     busy: set[tuple[str, str]] = set()
     drafts: dict[Batch, Draft] = {}
-    known = {(file.source, file.file) for file in build.catalog.inputs}
     shared = build.settings.timezone, build.scratch, build.bound
     while True:
         survey = survey_files(build.study, build.catalog, busy)
+        # A file without rows is refused only where it is all that its source has ever had.
+        files = Counter(file.source for file in [*survey.on_disk, *build.catalog.inputs])
         stale = [
-            Unread(path, file, (file.source, file.file) in known)
+            Unread(path, file, files[file.source] > 1)
             for file, path in sorted(survey.on_disk.items())
             if build.parts.get(file.part) != made_from(build, file)
         ]

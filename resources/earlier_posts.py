@@ -12,6 +12,7 @@ from wordtide.resources.row_store import PART, ROW_KEY, RowStore
 
 _FILE = ["source", "file"]
 _CONTENT = [*_FILE, "version"]
+_STAYING = pl.Schema(ROW_KEY | {"own_id": pl.String, "is_renamed": pl.Boolean})
 _FEWEST_TO_ASK = 5
 
 
@@ -44,7 +45,7 @@ def settle_earlier_posts(build: Build, store: RowStore, survey: Survey, losses: 
     """
     held = [file for file in (*survey.kept, *survey.displaced.values()) if file.part in store.stored]
     earlier = [file for file in held if file.version > 1]
-    left = _left_behind(build, earlier, survey) if earlier else pl.DataFrame(schema=ROW_KEY)
+    left = _left_behind(build, earlier, survey) if earlier else pl.DataFrame(schema=_STAYING)
     on_disk = {(file.source, file.file) for file in survey.on_disk}
     staying, rewritten = [left.clear()], []
     for (source, name), rows in left.sort(_FILE).group_by(_FILE, maintain_order=True):
@@ -69,7 +70,7 @@ def settle_earlier_posts(build: Build, store: RowStore, survey: Survey, losses: 
     if losses and not build.request.accept_loss:
         # Consent would cover the rewritten files too, so the question names them.
         raise LossError(" ".join(losses + rewritten))
-    kept = _keep_only(build, store, earlier, pl.concat(staying).select(ROW_KEY.names()))
+    kept = _keep_only(build, store, earlier, pl.concat(staying).select(_STAYING.names()))
     return [file for file in held if file.version == 1] + kept
 
 
@@ -78,10 +79,8 @@ def _left_behind(build: Build, earlier: list[InputFile], survey: Survey) -> pl.D
     rows = [(it.source, it.file, it.version, it in new, not it.sha256) for it in earlier]
     contents = pl.DataFrame(rows, [*_CONTENT, "is_new", "is_recovered"], orient="row")
     build.connection.register("earlier_contents", contents)
-    build.connection.execute(f"CREATE TEMP TABLE matched_rows AS {build.model('matched_rows')}")
-    left = build.frame("left_behind")
-    build.connection.execute("DROP TABLE matched_rows")
-    return left.join(contents, on=_CONTENT)
+    build.connection.execute(f"CREATE TEMP TABLE matches AS {build.model('matches')}")
+    return build.frame("left_behind").join(contents, on=_CONTENT)
 
 
 def _posts_before(build: Build, left: pl.DataFrame, source: str, name: str) -> int:
@@ -114,10 +113,15 @@ def _refuse_doubling(source: str, name: str, left: pl.DataFrame) -> None:
 
 
 def _keep_only(build: Build, store: RowStore, files: list[InputFile], keys: pl.DataFrame) -> list[InputFile]:
+    """A post that shared its id keeps the one that it got, since the rows that told it apart may be gone next time."""
     counts = {part_name(*content): rows for *content, rows in keys.group_by(_CONTENT).len().rows()}
-    if shrunk := [file for file in files if counts.get(file.part) != store.stored[file.part].rows]:
+    renamed = {part_name(*content) for content in keys.filter("is_renamed").select(_CONTENT).unique().rows()}
+    changed = [it for it in files if it.part in renamed or counts.get(it.part) != store.stored[it.part].rows]
+    if changed:
         build.connection.register("staying_rows", keys)
         store.replace(
-            shrunk, f"FROM ({store.rows(shrunk)}) SEMI JOIN staying_rows USING ({', '.join(ROW_KEY)})"
+            changed,
+            f"""SELECT stored.* REPLACE (own_id AS post_id) FROM ({store.rows(changed)}) AS stored
+            JOIN staying_rows USING ({", ".join(ROW_KEY)})""",
         )
     return [file for file in files if file.part in counts]

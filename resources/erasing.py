@@ -98,7 +98,8 @@ _GONE = f"""
 CREATE TABLE gone_posts AS SELECT source, post_id FROM raw_posts AS post WHERE NOT EXISTS (
     FROM imported_rows AS kept
     WHERE kept.reason IS NULL AND kept.source = post.source AND kept.fields = post.fields
-        AND kept.posted_at = post.posted_at AND kept.post_id = regexp_replace(post.post_id, '{SUFFIX}', '')
+        AND kept.posted_at = post.posted_at
+        AND regexp_replace(kept.post_id, '{SUFFIX}', '') = regexp_replace(post.post_id, '{SUFFIX}', '')
 );
 CREATE VIEW staying AS FROM tokens ANTI JOIN gone_posts USING (source, post_id);
 CREATE TABLE gone_words AS SELECT unnest(words) AS word FROM tokens EXCEPT SELECT unnest(words) FROM staying;

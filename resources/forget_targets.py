@@ -72,9 +72,12 @@ def find_targets(study_folder: Path, targets: Targets) -> Found:
         with _connected(warehouse) as connection:
             batches = (rows.with_columns(**searches) for rows in _rows(connection))
             found.append(pl.concat(rows.filter(pl.any_horizontal(False, *searches)) for rows in batches))
-            keys = set(found[-1].select(ROW_KEY.names()).rows())
-            for row in marked_rows(connection, f"FROM {ROWS}", warehouse.catalog().inputs) if keys else ():
-                of_rows.update(forgotten.row_marks(row) if row[: len(ROW_KEY)] in keys else ())
+            # Another row of the same post may hold another wording.
+            posts = found[-1].drop_nulls("own_id").select(_POST).unique()
+            same = (rows.join(posts, on=_POST, how="semi") for rows in _rows(connection))
+            keys = {key for rows in (found[-1], *same) for key in rows.select(ROW_KEY.names()).rows()}
+            marked = marked_rows(connection, f"FROM {ROWS}", warehouse.catalog().inputs) if keys else ()
+            of_rows |= forgotten.marks_of([row for row in marked if row[: len(ROW_KEY)] in keys])
     hits = pl.concat(found)
     for name in searches:
         if not hits[name].any():
@@ -177,7 +180,11 @@ def _inputs(warehouse: Warehouse) -> list[InputFile]:
 @contextmanager
 def _connected(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
     with warehouse.writing(), warehouse.connect(warehouse.catalog(), [ROWS]) as connection:
-        yield connection.execute(f"CREATE TABLE matched AS {render('matched_rows')}")
+        try:
+            yield connection.execute(f"CREATE TABLE matched AS {render('matches')}")
+        except (duckdb.Error, OSError):
+            warehouse.files.require_readable(warehouse.catalog(), [ROWS])
+            raise
 
 
 def _rows(connection: duckdb.DuckDBPyConnection) -> Iterator[pl.DataFrame]:

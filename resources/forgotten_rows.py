@@ -13,11 +13,14 @@ from wordtide.resources.row_store import ROW_KEY
 
 
 def marked_rows(
-    connection: duckdb.DuckDBPyConnection, rows: str, files: Iterable[InputFile]
+    connection: duckdb.DuckDBPyConnection, rows: str, files: Iterable[InputFile], known: str | None = None
 ) -> Iterator[MarkedRow]:
-    """Those of a SELECT of these files' rows that hold something of a post."""
+    """Those of a SELECT of these files' rows that hold something of a post.
+
+    `known` selects the rows that the study held before. Left out, those are the same rows.
+    """
     hashes = {(file.source, file.file, file.version): file.sha256 for file in files}
-    found = connection.execute(render("marked_rows", rows=f"\n{rows}\n"))
+    found = connection.execute(render("marked_rows", rows=f"\n{rows}\n", known=f"\n{known or rows}\n"))
     while batch := found.fetchmany(10_000):
         yield from (MarkedRow(*row, hashes[row[:3]]) for row in batch)  # type: ignore[call-arg]
 
@@ -38,14 +41,20 @@ class Sieve:
         self.forgotten = Forgotten.load(study_folder)
 
     def catch(
-        self, connection: duckdb.DuckDBPyConnection, rows: str, files: Iterable[InputFile]
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        rows: str,
+        files: Iterable[InputFile],
+        known: str | None = None,
     ) -> pl.DataFrame:
         """The keys of the forgotten among a SELECT of these files' rows."""
         forgotten = self.forgotten
         caught = (
-            list(filter(forgotten.has_row, marked_rows(connection, rows, files))) if forgotten.marks else []
+            list(filter(forgotten.has_row, marked_rows(connection, rows, files, known)))
+            if forgotten.marks
+            else []
         )
-        marks = {mark for row in caught for mark in forgotten.row_marks(row)}
+        marks = forgotten.marks_of(caught)
         if not marks <= forgotten.marks:
             self.forgotten = forgotten.adding(marks)
             self.forgotten.save(self._folder)

@@ -40,6 +40,7 @@ class Survey:
     overwritten: list[str] = field(default_factory=list)
     busy: list[str] = field(default_factory=list)
     forgotten: list[str] = field(default_factory=list)
+    empty: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     read_otherwise: list[str] = field(default_factory=list)
     changes: list[str] = field(default_factory=list)
@@ -55,6 +56,7 @@ class Survey:
             'No longer in their file, though the study keeps them until mode = "replace" is set': self.overwritten,
             "Still being written, and left for a later run": self.busy,
             "Passed over for their suffix, though `paths` can name them": self.passed_over,
+            "Without a row": self.empty,
             "Forgotten, and so not read": self.forgotten,
             "Read under earlier settings of the source or time zone, and no longer on disk to read again": (
                 self.read_otherwise
@@ -91,6 +93,12 @@ def survey_files(study: Study, catalog: Catalog, busy: Container[_Name] = ()) ->
     _follow_renames(study, survey, own, histories)
     for current, history in own.items():
         _place_history(survey, current, history)
+        if (
+            history
+            and history[0].sha256 == current.sha256
+            and current.part not in catalog.files.get(ROWS, {})
+        ):
+            survey.empty.append(current.file)
         left = [
             catalog.files[ROWS][it.part].rows for it in history[1:] if it.part in catalog.files.get(ROWS, {})
         ]
@@ -165,6 +173,8 @@ def _is_listed(study: Study, history: list[InputFile]) -> bool:
     if not any(file.pattern for file in history):
         return source in study.settings.sources and not place.exists()
     patterns = {file.pattern for file in history}.intersection(study.patterns(source))
+    if not place.exists():
+        patterns.update(filter(None, [pattern_of(study, source, history[0].file)]))
     return any(place.resolve() not in _no_posts(study, pattern) for pattern in patterns)
 
 
@@ -241,8 +251,12 @@ def _source_files(
     for pattern in study.patterns(name):
         paths, others_found = export_files(study, name, pattern)
         passed_over += others_found
-        was_read = any(it.pattern == pattern or (it.source == name and not it.pattern) for it in known)
-        if not paths and not was_read and pattern in source.paths:
+        was_read = (
+            it.pattern == pattern
+            or (it.source == name and (not it.pattern or pattern_of(study, name, it.file) == pattern))
+            for it in known
+        )
+        if not paths and pattern in source.paths and not any(was_read):
             # This raises the better error where nothing matches at all.
             others = find_files(study.folder, name, source.model_copy(update={"paths": [pattern]}))
             raise UserError(

@@ -95,6 +95,8 @@ class Results:
         for name in TABLES.keys() - self._catalog().files.keys():
             if f"name {name} does not exist" in str(error):
                 return UserError(f"The table {name} has not been made yet. Make it with `wordtide run`.")
+        if re.search("TProtocol|ZSTD|[Pp]arquet|corrupt", str(error)):
+            self._warehouse.files.require_readable(self._catalog(), self.tables)
         return UserError(f"The query failed. {error}")
 
     def _catalog(self) -> Catalog:

@@ -46,8 +46,11 @@ class StoredFiles:
         except FileNotFoundError:
             return False
 
-    def set_aside_unreadable(self, catalog: Catalog, tables: Iterable[str]) -> list[str]:
-        """Read these tables' files to their ends. Those that fail are moved away, and so count as missing."""
+    def require_readable(self, catalog: Catalog, tables: Iterable[str]) -> None:
+        """For when a query has failed. Damage inside a file shows only when it is read to its end.
+
+        Such a file is moved away, and so counts as missing.
+        """
         unreadable = []
         for path in filter(self.is_whole, catalog.paths(tables)):
             with (self.folder / path).open("rb") as file:
@@ -55,9 +58,10 @@ class StoredFiles:
                     deque(pq.ParquetFile(file).iter_batches(batch_size=1024, use_threads=False), maxlen=0)
                 except (OSError, pa.ArrowInvalid):
                     unreadable.append(path)
-        for path in unreadable:
+        for path in [] if self.is_frozen else unreadable:
             self.set_aside(self.folder / path)
-        return unreadable
+        if unreadable:
+            raise self.damage_error(unreadable) from None
 
     def set_aside(self, path: Path) -> None:
         self.damaged_folder.mkdir(exist_ok=True)

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from uuid import uuid4
 
@@ -34,7 +35,7 @@ from wordtide.resources.stored_files import StoredFiles
 # How long a replaced file stays, for the readers that still have the older catalog.
 GRACE_SECONDS = 3600
 _LOCK_FILE = "writer.lock"
-_OWN_FILES = (_LOCK_FILE, "server.lock", CATALOG_FILE, "dagster/dagster.yaml")
+_OWN_FILES = (_LOCK_FILE, "server.lock", "dagster/dagster.yaml")
 # Few enough for articles. Short rows are joined again by their size.
 _ROWS_AT_ONCE = 1024
 _BYTES_UNDER_WAY, _MOST_RUN_BYTES = 300_000_000, 400_000_000
@@ -140,12 +141,20 @@ class Warehouse:
     def claim(self) -> None:
         """Create the folder. One that is there already must be Wordtide's, since files in it get deleted."""
         self.folder.mkdir(exist_ok=True)
-        found = next(filter(Path.is_file, self.folder.rglob("[!.]*")), None)
-        if found and not (any((self.folder / name).exists() for name in _OWN_FILES) or self.files.on_disk()):
+        # A hidden file at the top is the system's or Git's.
+        found = next(filter(Path.is_file, chain(self.folder.glob("[!.]*"), self.folder.glob("*/**/*"))), None)
+        if found and not self._is_own():
             raise UserError(
                 f"{self.folder} holds files that Wordtide did not write, such as {found.name}, and it needs a "
                 "folder of that name for the study's tables. Nothing was changed. Rename yours."
             )
+
+    def _is_own(self) -> bool:
+        if any((self.folder / name).exists() for name in _OWN_FILES) or self.files.on_disk():
+            return True
+        with suppress(DamagedCatalog):
+            return bool(Catalog.load(self.catalog_path).files)
+        return False
 
     def _lock(self) -> BaseFileLock:
         self.claim()
@@ -155,7 +164,7 @@ class Warehouse:
         try:
             catalog = self.catalog()
         except DamagedCatalog:
-            log.warning("%s is damaged, so the study is recovered from its files.", self.catalog_path)
+            log.warning("%s is damaged. A run recovers the study from its files.", self.catalog_path)
             self.files.set_aside(self.catalog_path)
             catalog = Catalog()
         self.files.start_marks(catalog, self.scratch_path(""))

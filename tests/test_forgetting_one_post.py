@@ -2,7 +2,7 @@
 
 import pytest
 from studies import command, holders, make, rows, write_posts, write_settings
-from test_same_post import numbered, numbers, post
+from test_same_post import numbered, numbers, own_words, post
 
 import wordtide
 from wordtide.core.errors import UserError
@@ -74,3 +74,38 @@ def test_a_platforms_id_is_one_post_in_every_source_and_copy(tmp_path):
     assert study(tmp_path) == [2, 2]
     assert holders(tmp_path, posts[0]["text"]) == []
     assert rows(wordtide.open(tmp_path), "SELECT sum(forgotten) FROM import_ledger") == [(3,)]
+
+
+def test_a_copy_that_spoiled_an_emoji_goes_too(tmp_path):
+    posts = [post(it, id=10**18 + it, text=f"😀 here is my whole secret, number {it}") for it in (1, 2)]
+    copy = [
+        it | {"id": "1.00E+18", "time": it["time"][:-3], "text": it["text"].replace("😀", "??")}
+        for it in posts
+    ]
+    assert study(tmp_path, a1=posts, a2=copy) == [1, 2]
+    forget(tmp_path, str(posts[0]["id"]))
+    assert study(tmp_path) == [2]
+
+
+def test_posts_without_a_sure_id_stay_out_when_edited_or_identical(tmp_path):
+    bare, twins = [post(it, author="ada") for it in range(3)], [5, 6, 6]
+    study(tmp_path, a1=bare, b1=numbered(twins))
+    erase(tmp_path, find_targets(tmp_path, Targets(containing=("post 1", "post 6"))).forgotten)
+    bare[1]["text"] = "now in other words 1"
+    assert study(tmp_path, a1=bare, b1=numbered([3, 4, *twins])) == [0, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize("spelled", [str, "2021-{:04}".format], ids=["short ids", "long ids"])
+def test_an_id_keeps_an_edit_out_but_no_other_post_on_the_same_day(tmp_path, spelled):
+    def export(window):
+        return [
+            post(it, id=spelled(row), time="2021-03-01", text=own_words(it))
+            for row, it in enumerate(window, 1)
+        ]
+
+    study(tmp_path, a1=export(range(5)))
+    forget(tmp_path, spelled(3))
+    assert study(tmp_path, a1=export([0, 1, 22, 3, 4])) == [0, 1, 3, 4]
+    assert study(tmp_path, a2=export(range(5, 10))) == [0, 1, *range(3, 10)]
+    # Read again, the file agrees with what the study holds of it.
+    assert study(tmp_path, a2=export(range(5, 11))) == [0, 1, *range(3, 11)]

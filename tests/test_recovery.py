@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 
+import duckdb
 import pytest
 from studies import command, every_table, make, write_posts, write_settings
 from test_same_post import numbers, post
@@ -39,6 +40,11 @@ def study(made, tmp_path):
 def stored(study, table):
     warehouse = Warehouse(study)
     return [warehouse.folder / path for path in warehouse.catalog().paths([table])]
+
+
+def spoil_inside(path):
+    content = path.read_bytes()
+    path.write_bytes(content[:4] + bytes(len(content) // 4) + content[4 + len(content) // 4 :])
 
 
 def an_hour_later(study):
@@ -85,9 +91,7 @@ def test_a_damaged_table_is_made_anew(made, study, table, damage):
 
 
 def test_damage_inside_a_file_is_found_when_a_step_trips_over_it(made, study):
-    [path] = stored(study, "raw_posts")
-    content = path.read_bytes()
-    path.write_bytes(content[:4] + bytes(len(content) // 3) + content[4 + len(content) // 3 :])
+    spoil_inside(stored(study, "raw_posts")[0])
     write_settings(study, text={"drop": ["town"]})
     command("run", study, "--only", "tokens")
     assert wordtide.open(study).raw_posts.equals(wordtide.open(made).raw_posts)
@@ -167,3 +171,21 @@ def test_a_report_is_the_users_once_they_have_written_or_edited_it(tmp_path):
     }.items():
         path.write_bytes(content)
         assert is_users_own(path) == is_theirs
+
+
+def test_a_database_of_the_users_is_no_catalog(tmp_path):
+    write_settings(tmp_path)
+    (tmp_path / "warehouse").mkdir()
+    with duckdb.connect(tmp_path / "warehouse" / "catalog.duckdb") as database:
+        database.execute("CREATE TABLE sales AS SELECT 1")
+    assert "Wordtide did not write" in command("run", tmp_path, code=2).stderr
+    assert [path.name for path in tmp_path.glob("warehouse/*")] == ["catalog.duckdb"]
+
+
+@pytest.mark.parametrize("arguments", [["forget", "--post", "3"], ["sql", "FROM imported_rows"]])
+def test_a_command_that_trips_over_damage_leaves_it_for_a_run_to_mend(study, arguments):
+    for path in stored(study, "imported_rows"):
+        spoil_inside(path)
+    assert "`wordtide run` mends that" in command(arguments[0], study, *arguments[1:], code=2).stderr
+    make(study, "raw_posts")
+    assert numbers(wordtide.open(study)) == list(range(30))

@@ -2,7 +2,7 @@
 
 import pytest
 from studies import command, every_table, make, rows, write_posts, write_settings
-from test_same_post import numbered, numbers, post
+from test_same_post import numbered, numbers, own_words, post
 
 import wordtide
 from wordtide.core.errors import LossError, UserError
@@ -38,7 +38,9 @@ def test_a_rolling_export_keeps_every_post_once(tmp_path, kind):
     assert run(tmp_path, mode="replace") == list(range(20, 160))
 
 
-@pytest.mark.parametrize("content", [b"", b"id,time,text\n", b"[]"])
+@pytest.mark.parametrize(
+    "content", [b"", b"id,time,text\n", b"[]", b'{"data": [], "meta": {"result_count": 0}}']
+)
 def test_a_quiet_day_stops_no_refresh(tmp_path, content):
     run(tmp_path, with_ids(range(3)))
     (tmp_path / "posts.csv").write_bytes(content)
@@ -156,3 +158,41 @@ def test_files_that_arrive_one_by_one_share_few_stored_files(tmp_path, monkeypat
         assert run(tmp_path) == list(range(number + 1))
     assert len(Warehouse(tmp_path).catalog().paths(["imported_rows"])) == 2
     assert run(tmp_path, paths=["0.csv", "2.csv", "3.csv"]) == [0, 2, 3]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+def test_a_window_of_row_numbers_and_bare_dates_moves_by_a_few_rows(tmp_path, order):
+    for first in (0, 2, 3):
+        window = range(first, first + 15)[::order]
+        posts = [post(it, id=row, time=f"2021-03-0{1 + it // 5}") for row, it in enumerate(window, 1)]
+        assert run(tmp_path, posts) == list(range(first + 15))
+
+
+def test_another_post_at_the_same_time_is_no_edit(tmp_path):
+    run(tmp_path, [post(number, text=own_words(number)) for number in range(3)])
+    assert run(tmp_path, [post(1, text=own_words(7))]) == [0, 1, 2, 7]
+
+
+def test_a_post_whose_author_is_deleted_since_is_the_same_post(tmp_path):
+    run(tmp_path, [post(number, author="ada") for number in range(3)])
+    assert run(tmp_path, [post(number, author="ada" if number else "[deleted]") for number in range(3)]) == [
+        0,
+        1,
+        2,
+    ]
+
+
+def test_a_new_file_without_rows_is_named_and_stops_nothing(tmp_path):
+    (tmp_path / "quiet.csv").write_text("id,time,text\n")
+    assert run(tmp_path, with_ids([1])) == [1]
+    assert "Without a row: quiet.csv" in command("status", tmp_path).stdout
+
+
+def test_a_new_filter_or_pattern_reaches_the_posts_of_a_vanished_file_and_loses_none(tmp_path):
+    write_posts(tmp_path / "gone.csv", [post(1, community="a"), post(2, community="b")])
+    run(tmp_path, [post(3, community="a")])
+    (tmp_path / "gone.csv").unlink()
+    assert run(tmp_path, paths=["."], communities=["A"]) == [1, 3]
+    ledger = "SELECT rows_read, kept, duplicate, filtered FROM import_ledger WHERE file = 'gone.csv'"
+    assert rows(wordtide.open(tmp_path), ledger) == [(2, 1, 0, 1)]
+    assert run(tmp_path) == [1, 2, 3]

@@ -124,3 +124,67 @@ def test_a_zip_is_read_as_its_folder_would_be(tmp_path, make_rows):
             archive.write(path, path.name)
     assert numbers(loose) == [0, *range(50)]
     assert study(tmp_path / "packed").raw_posts.equals(loose.raw_posts)
+
+
+def own_words(number):
+    return " ".join(f"{word}{number}x" for word in "abcdef") + f" {number}"
+
+
+LONG_ID = 1240000000000000001
+SHARED_IDS = {
+    "a short text by two authors": (
+        [post(1, id=1, author="ada", text="Thanks! 1")],
+        [post(900, id=1, author="bob", text="Thanks! 1")],
+        2,
+    ),
+    "an account's daily greeting": (
+        [post(day, id=7, text="Good morning 1") for day in range(3)],
+        [post(9, id=8)],
+        4,
+    ),
+    "a long id at another time with another text": (
+        [post(number, id=LONG_ID + number, text=own_words(number)) for number in range(20)],
+        [
+            post(30, id=LONG_ID, text=own_words(30)),
+            *(post(it, id=LONG_ID + it, text=own_words(it)) for it in (1, 2)),
+        ],
+        21,
+    ),
+    "few row numbers on one day": (
+        numbered(range(2), time="2021-03-01"),
+        numbered(range(2, 4), time="2021-03-01"),
+        4,
+    ),
+    "a renamed account": (
+        [post(1, id=LONG_ID, author="ada", text="@ada says that the bridge is shut 1")],
+        [post(1, id=LONG_ID, author="ada2", text="@ada2 says that the bridge is shut 1")],
+        1,
+    ),
+    "a copy without its links": (
+        [
+            post(it, id=it, time="2021-03-01", text=f"see https://a.example/{it} {own_words(it)}")
+            for it in range(5)
+        ],
+        [post(it, id=it, time="2021-03-01", text=own_words(it)) for it in range(5)],
+        5,
+    ),
+    "a copy in another zone": (
+        [post(1, id=1), post(2, id=2, text="Thanks! 2")],
+        [
+            post(1, id=1, time="2021-03-01 01:07:08"),
+            post(2, id=2, time="2021-03-01 02:14:09", text="Thanks! 2"),
+        ],
+        2,
+    ),
+}
+
+
+def test_rows_that_share_an_id_are_told_apart_by_the_rest(tmp_path):
+    names = {f"case{number}": case for number, case in enumerate(SHARED_IDS)}
+    for name, case in names.items():
+        for file, posts in zip("ab", SHARED_IDS[case], strict=False):
+            write_posts(tmp_path / name / f"{file}.csv", posts)
+    write_settings(tmp_path, sources={name: {"paths": [name]} for name in names})
+    make(tmp_path, "import_ledger")
+    kept = rows(wordtide.open(tmp_path), "SELECT source, sum(kept) FROM import_ledger GROUP BY source")
+    assert {names[name]: posts for name, posts in kept} == {case: it[2] for case, it in SHARED_IDS.items()}

@@ -5,6 +5,13 @@ WITH kept AS (
     GROUP BY source, file
 ),
 
+unwanted AS (
+    SELECT source, file, count(*) AS unwanted
+    FROM {{ ref('matched_rows') }}
+    WHERE is_filtered
+    GROUP BY source, file
+),
+
 reasons AS (
     SELECT
         source,
@@ -25,7 +32,9 @@ reasons AS (
 SELECT
     source, file, rows_read,
     coalesce(kept.kept, 0) AS kept,
-    good - coalesce(kept.kept, 0) AS duplicate,
-    placeholder, no_text, bad_time, malformed, forgotten, not_a_post, filtered
+    good - coalesce(kept.kept, 0) - coalesce(unwanted.unwanted, 0) AS duplicate,
+    placeholder, no_text, bad_time, malformed, forgotten, not_a_post,
+    filtered + coalesce(unwanted.unwanted, 0) AS filtered
 FROM reasons
 LEFT JOIN kept USING (source, file)
+LEFT JOIN unwanted USING (source, file)

@@ -8,19 +8,13 @@ WITH read_rows AS NOT MATERIALIZED (
 without_id AS (
     SELECT
         file, member, record, posted_at, author, publisher,
-        -- Orders the rows of one content. Ids rest on it, so it may not change with DuckDB as `digest` may.
-        md5_number_lower(
-            to_json([
-                epoch_us(posted_at)::VARCHAR, author, community, language, read_rows.url, is_repost::VARCHAR,
-                event, publisher, domain, category, concepts
-            ] || fields)
-        ) AS details,
+        {{ ref('details') }} AS details,
         -- An article that is cited for two events is a post about each.
-        url || coalesce('#' || event, '') AS url,
+        url || coalesce('#' || event, '') AS address,
         hash(fields) AS wording,
         -- Without what a later export may add or revise, such as the language.
         md5_number_lower(
-            to_json([epoch_us(posted_at)::VARCHAR, author, community, read_rows.url, publisher, domain] || fields)
+            to_json([epoch_us(posted_at)::VARCHAR, author, community, url, publisher, domain] || fields)
         ) AS content
     FROM read_rows
     WHERE post_id IS NULL AND reason IS NULL
@@ -28,9 +22,9 @@ without_id AS (
 
 -- A URL that different posts carry is a link that they share, and identifies none of them.
 own_urls AS (
-    SELECT file, member, url
+    SELECT file, member, address
     FROM without_id
-    GROUP BY file, member, url
+    GROUP BY file, member, address
     HAVING count(DISTINCT (author, publisher, posted_at, wording)) = 1
 ),
 
@@ -39,12 +33,12 @@ made_ids AS (
         without_id.file,
         record,
         coalesce(
-            own_urls.url,
+            own_urls.address,
             printf('%016x-%d', content, row_number() OVER same_content)
         ) AS post_id
     FROM without_id
     LEFT JOIN own_urls
-        ON (without_id.file, without_id.url) = (own_urls.file, own_urls.url)
+        ON (without_id.file, without_id.address) = (own_urls.file, own_urls.address)
         AND without_id.member IS NOT DISTINCT FROM own_urls.member
     WINDOW same_content AS (PARTITION BY without_id.file, without_id.member, content ORDER BY details, record)
 )

@@ -5,4 +5,4 @@ SELECT
     posted_at, author, community, fields, language, url, is_repost, event, publisher, domain, category, concepts
 FROM {{ ref('imported_rows') }}
 LEFT JOIN {{ ref('matched_rows') }} USING (source, file, version, record)
-WHERE reason IS NULL AND is_duplicate IS NOT true
+WHERE reason IS NULL AND (is_duplicate OR is_filtered) IS NOT true

@@ -1,60 +1,83 @@
--- The posts of the contents in `earlier_contents` that no other row stands for.
+-- The posts of the contents in `earlier_contents` that no other row stands for, given the table `matches`.
 -- One without an id of its own is looked for among the new rows of its file, in case it was edited.
 WITH earlier AS (
     SELECT
-        source, file, version, record, imported_rows.post_id, posted_at, author, community, hash(fields) AS wording,
+        source, file, version, record, stored.post_id, coalesce(matches.post_id, stored.post_id) AS own_id,
+        posted_at, author, community, hash(fields) AS wording,
         coalesce(is_duplicate, false) AS is_duplicate,
-        coalesce(matched_rows.post_id <> imported_rows.post_id, false) AS is_renamed,
         is_new AND (
-            bool_or(is_renamed) OVER (PARTITION BY source, file, version)
-            OR regexp_full_match(imported_rows.post_id, {{ var('made_id') }})
+            bool_or(own_id <> stored.post_id) OVER same_content
+            OR regexp_full_match(stored.post_id, {{ var('made_id') }})
         ) AS is_in_doubt,
-        count(*) OVER (PARTITION BY source, file, version) AS posts_before,
-        count(*) OVER (PARTITION BY source, file, version, posted_at, author) = 1 AS has_own_time,
-        posted_at = max(posted_at) OVER (PARTITION BY source, file, version) AS is_last
-    FROM {{ ref('imported_rows') }}
+        count(*) OVER same_content AS posts_before,
+        2 * count(*) FILTER (is_duplicate) OVER same_content >= count(*) OVER same_content AS is_mostly_there
+    FROM {{ ref('imported_rows') }} AS stored
     JOIN earlier_contents USING (source, file, version)
-    LEFT JOIN {{ ref('matched_rows') }} USING (source, file, version, record)
+    LEFT JOIN matches USING (source, file, version, record)
     WHERE reason IS NULL
+    WINDOW same_content AS (PARTITION BY source, file, version)
 ),
 
-later AS (
-    SELECT
-        source, file, post_id, posted_at, author, community, hash(fields) AS wording,
-        posted_at = min(posted_at) OVER (PARTITION BY source, file) AS is_first
-    FROM {{ ref('imported_rows') }}
-    SEMI JOIN (FROM earlier WHERE is_in_doubt AND NOT is_duplicate) USING (source, file)
-    WHERE version = 1 AND reason IS NULL
+missing AS (
+    FROM earlier WHERE is_in_doubt AND NOT is_duplicate
 ),
 
 added AS (
-    FROM later ANTI JOIN earlier USING (source, file, posted_at, wording)
+    SELECT source, file, version, record, post_id, posted_at, author, community, hash(fields) AS wording
+    FROM {{ ref('imported_rows') }} AS later
+    SEMI JOIN missing USING (source, file)
+    WHERE version = 1 AND reason IS NULL AND hash(source, file, posted_at, author, hash(fields)) NOT IN (
+        SELECT hash(source, file, posted_at, author, wording) FROM earlier
+    )
 ),
 
-added_times AS (
-    SELECT source, file, posted_at, author, community, count(*) AS rows_then, bool_or(is_first) AS is_first
-    FROM added
-    GROUP BY ALL
+-- One row went and one came, at the same time, with the same author or else the same text.
+keyed AS (
+    SELECT *, unnest([hash('author', author, community), hash('text', wording)]) AS likeness
+    FROM (FROM missing UNION ALL BY NAME FROM added)
+),
+
+swaps AS (
+    SELECT
+        source, file, max(version) AS version, arg_max(record, version) AS record, arg_min(record, version) AS later,
+        bool_or(is_mostly_there) AS is_mostly_there,
+        min(wording) = max(wording) AS has_same_text,
+        {{ ref('has_clock') }} AS has_clock
+    FROM keyed
+    GROUP BY source, file, posted_at, likeness
+    HAVING count(*) = 2 AND min(version) = 1 AND max(version) > 1
+),
+
+texts AS (
+    SELECT source, file, version, record, {{ ref('distinct_words') }} AS words
+    FROM {{ ref('imported_rows') }}
+    WHERE hash(source, file, record) IN (
+        SELECT unnest([hash(source, file, record), hash(source, file, later)]) FROM swaps
+    )
+),
+
+-- In an export of other posts, times meet by chance. So an edit keeps most words, or most other rows are still there.
+edited AS (
+    SELECT source, file, version, record
+    FROM swaps
+    JOIN texts AS old USING (source, file, version, record)
+    JOIN (SELECT source, file, record AS later, words FROM texts WHERE version = 1) AS new USING (source, file, later)
+    WHERE CASE
+        WHEN has_clock THEN is_mostly_there OR has_same_text
+            OR 2 * len(list_intersect(old.words, new.words)) > greatest(len(old.words), len(new.words))
+        ELSE is_mostly_there AND has_same_text AND len(old.words) > 3
+    END
 )
 
 SELECT
-    earlier.source, earlier.file, version, record, earlier.posted_at, posts_before,
-    is_in_doubt AND rows_then IS NOT NULL AS has_time_again,
+    source, file, version, record, own_id, own_id <> post_id AS is_renamed, posted_at, posts_before,
+    is_in_doubt AND hash(source, file, posted_at, author) IN (
+        SELECT hash(source, file, posted_at, author) FROM added
+    ) AS has_time_again,
     is_in_doubt AND (
-        hash(earlier.source, earlier.file, earlier.author, wording) IN (SELECT hash(source, file, author, wording) FROM added)
-        OR hash(earlier.source, earlier.file, post_id, earlier.posted_at) IN (
-            SELECT hash(source, file, post_id, posted_at) FROM added
-        )
+        hash(source, file, author, wording) IN (SELECT hash(source, file, author, wording) FROM added)
+        OR hash(source, file, post_id, posted_at) IN (SELECT hash(source, file, post_id, posted_at) FROM added)
     ) AS has_text_or_id_again
 FROM earlier
-LEFT JOIN added_times
-    ON (earlier.source, earlier.file, earlier.posted_at) = (added_times.source, added_times.file, added_times.posted_at)
-    AND earlier.author IS NOT DISTINCT FROM added_times.author
-    AND earlier.community IS NOT DISTINCT FROM added_times.community
+ANTI JOIN edited USING (source, file, version, record)
 WHERE NOT is_duplicate
-    -- One row went and one came, at the very same time. A bare date is too rough, and so is the minute where windows meet.
-    AND NOT coalesce(
-        is_in_doubt AND has_own_time AND rows_then = 1 AND epoch_us(earlier.posted_at) % 900000000 <> 0
-            AND NOT (is_last AND is_first AND earlier.author IS NULL),
-        false
-    )

@@ -2,9 +2,9 @@
 SELECT DISTINCT source, post_id, day::VARCHAR AS day
 FROM {{ condition('words') }} AS words
 WHERE {{ condition('sources') }}
-    AND hash(source, regexp_replace(words.post_id, {{ var('id_suffix') }}, ''), posted_at) NOT IN (
-        SELECT hash(source, post_id, posted_at) FROM {{ ref('imported_rows') }} WHERE reason IS NULL
+    AND hash(source, {{ ref('exported_id') }}, posted_at) NOT IN (
+        SELECT hash(source, {{ ref('exported_id') }}, posted_at) FROM {{ ref('imported_rows') }} WHERE reason IS NULL
         UNION ALL
-        SELECT hash(source, post_id, posted_at) FROM {{ condition('earlier') }} WHERE reason IS NULL
+        SELECT hash(source, {{ ref('exported_id') }}, posted_at) FROM {{ condition('earlier') }} WHERE reason IS NULL
     )
 ORDER BY day, source, post_id

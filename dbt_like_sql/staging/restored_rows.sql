@@ -1,9 +1,9 @@
 -- The stored posts that no imported row accounts for, as rows again.
 SELECT
     source, row_number() OVER (PARTITION BY source ORDER BY posted_at, post_id) AS record, 1 AS stands_for,
-    false AS is_garbled, regexp_replace(post_id, {{ var('id_suffix') }}, '') AS post_id,
+    false AS is_garbled, post_id,
     posted_at, author, community, fields, language, url, is_repost, event, publisher, domain, category, concepts
 FROM (SELECT DISTINCT ON (source, post_id) * FROM {{ condition('posts') }}) AS posts
-WHERE hash(source, regexp_replace(posts.post_id, {{ var('id_suffix') }}, ''), posted_at, fields) NOT IN (
-    SELECT hash(source, post_id, posted_at, fields) FROM {{ ref('imported_rows') }} WHERE reason IS NULL
+WHERE hash(source, {{ ref('exported_id') }}, posted_at, fields) NOT IN (
+    SELECT hash(source, {{ ref('exported_id') }}, posted_at, fields) FROM {{ ref('imported_rows') }} WHERE reason IS NULL
 )

@@ -26,7 +26,7 @@ class Unread(NamedTuple):
     path: Path
     file: InputFile
     may_be_empty: bool = False
-    """An export that is overwritten each day has no rows on a quiet one."""
+    """A daily export has no rows on a quiet day."""
 
 
 def read_files(

@@ -66,6 +66,7 @@ ODD_FILES = {
     "scraper.log": '{"id": 7, "timestamp": "2021-03-01", "level": "INFO", "message": "page saved"}\n',
     "notes.md": "| date | author | comment |\n| 2021-03-01 | ada | ask for more |\n",
     "a.csv.bak": "id,date,text\n1,2021-03-01,an older wording\n",
+    "odd.log": '{"id": 1, "user": "ada", "when_seen": "2021-03-01", "text": "red fox"}\n',
     "run.log": "started\nfinished\n",
     "fetch.py": "print(1, 2)\n",
 }
@@ -77,10 +78,10 @@ def test_posts_under_an_unlikely_suffix_are_read_and_what_may_be_posts_is_named(
         for name, content in ODD_FILES.items():
             (tmp_path / "in" / name).write_text(content)
             archive.writestr(name, content)
-    source, in_doubt = Source(paths=["in"]), ["a.csv.bak", "notes.md", "scraper.log"]
+    source, in_doubt = Source(paths=["in"]), ["a.csv.bak", "notes.md", "odd.log", "scraper.log"]
     assert found(tmp_path, "in") == ["stream.log", "table.sql"]
     assert [path.name for path in matching_files(tmp_path, "in", source).passed_over] == in_doubt
     assert found(tmp_path, "in/s*.log") == ["scraper.log", "stream.log"]
     rows = pl.concat(read_rows(tmp_path / "in.zip", source, "UTC"))
     assert rows["fields"].to_list() == [["red fox"], ["blue whale"]]
-    assert ", ".join(in_doubt) in caplog.text
+    assert "a.csv.bak, notes.md, odd.log and 1 more" in caplog.text

@@ -60,7 +60,14 @@ def test_text_becomes_words(text, expected):
         *["josé.garcía@correo.es", "o'brien+x@b.ie", "zoe\\_smith@b.net", "иван@почта.рф", "mailto@b.fr"],
         *["zoe [at] host [dot] net", "zoe(at)host.fr", "zoe at host dot com", "zoe @ gmail.com"],
         *["555-201-9988x12", "(555) 201-9988 ext. 12", "+1 555 201 9988x12", "555.201.9988ext12"],
-        *["tel5552019988", "tel2019988", "cell-555-201-9988-pls", "1-800-273-TALK", "тел89161234567"],
+        *[
+            "tel5552019988",
+            "tel2019988",
+            "555–201–9988x3",
+            "cell-555-201-9988-pls",
+            "1-800-273-TALK",
+            "тел89161234567",
+        ],
     ],
 )
 def test_a_handle_an_address_or_a_phone_number_is_no_word_nor_part_of_one(contact):

@@ -42,6 +42,7 @@ def command(
 
     from wordtide.core.study import FEEDS_FOLDER, study_folder
     from wordtide.orchestration.forgetting import erase, finish_erasing
+    from wordtide.report.wording import counted
     from wordtide.resources.forget_targets import Targets, find_targets
     from wordtide.resources.warehouse import Warehouse
 
@@ -60,7 +61,9 @@ def command(
                 f"This would erase {found.posts:,} posts, and leave {found.staying:,}. If you mean that, add --yes."
             )
         edited = erase(study, found.forgotten)
-        say(f"Erased {found.posts:,} posts from the study, its frozen results and Dagster's history.")
+        say(
+            f"Erased {counted(found.posts, 'post')} from the study, its frozen results and Dagster's history."
+        )
         for file in found.files:
             if (study / file).exists() and not file.startswith(f"{FEEDS_FOLDER}/"):
                 say(f"Your own file still holds them: {study / file}")

@@ -1,21 +1,26 @@
 """The list of what a study was told to forget. It holds salted digests, so that it names nobody."""
 
 import hashlib
+import re
 import secrets
 import tomllib
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from wordtide.core.errors import UserError
 from wordtide.core.files import write_atomically
+from wordtide.core.post_ids import MADE, SUFFIX, WEAK
 from wordtide.core.study import FEEDS_FOLDER
 
 FORGOTTEN_FILE = "forgotten.toml"
 # Stands for the source in the mark of an author who is forgotten in all of them.
 EVERY_SOURCE = "*"
 
+_UNSURE_ID = re.compile(f"{WEAK}|{MADE}|.*{SUFFIX}")
 _MINUTE = 60_000_000
 _HEADER = "# Written by `wordtide forget`. Each mark keeps a post, an author or a file out of this study.\n"
 
@@ -32,9 +37,22 @@ class MarkedRow(NamedTuple):
     author: str | None
     community: str | None
     fields: list[str] | None
+    wording: int
+    twins: int
+    """The rows of its file with its minute, author and text, itself among them."""
     has_own_time: bool
-    has_own_text: bool
+    is_new: bool
+    """Whether the study does not hold it yet, under this id and with this text."""
+    ids_agree: bool | None
     sha256: str
+
+    @property
+    def has_sure_id(self) -> bool:
+        return bool(self.post_id and not _UNSURE_ID.fullmatch(self.post_id))
+
+    @property
+    def is_of_a_feed(self) -> bool:
+        return self.file.startswith(f"{FEEDS_FOLDER}/{self.source}/")
 
 
 @dataclass(frozen=True)
@@ -72,23 +90,37 @@ class Forgotten:
     def adding(self, marks: set[str]) -> Self:
         return replace(self, marks=self.marks | marks)
 
-    def row_marks(self, row: MarkedRow) -> set[str]:
-        """Each outlasts some change. An id alone is no mark, since a later post may have the same row number."""
-        source, post_id, fields = row.source, row.post_id, row.fields or ()
-        marks = {self._mark("row", row.sha256, row.record)} if row.sha256 else set()
-        if not post_id:
-            return marks
-        # For a new time zone, an edit, and a new name of the source.
-        marks.add(self._mark("same text", source, post_id, *fields))
-        marks.add(self._mark("same time", source, post_id, row.time, row.author, row.file))
-        marks.add(self._mark("same post", post_id, row.time, row.author, *fields))
-        if row.has_own_time:
-            marks.add(self._mark("same time", source, post_id, row.time, row.author))
-        # For a copy that has other ids and has lost its seconds.
-        if row.has_own_text and fields and row.time:
-            marks.add(self._mark("copy", row.time // _MINUTE, row.author, row.community, *fields))
-        if row.file.startswith(f"{FEEDS_FOLDER}/{source}/"):
-            marks.add(self.id_mark(source, post_id))
+    def marks_of(self, rows: Sequence[MarkedRow]) -> set[str]:
+        """All that is recorded of these rows. Each mark outlasts some change to a file or to study.toml."""
+        marks = {mark for row in rows for mark in (*self._content_marks(row), *self._edit_marks(row))}
+        copies = Counter((row.source, row.file, row.version, self._copy_mark(row)) for row in rows)
+        # While an identical row stays, the content alone is no mark.
+        marks.update(
+            self._copy_mark(row)
+            for row in rows
+            if row.fields and copies[row.source, row.file, row.version, self._copy_mark(row)] >= row.twins
+        )
+        return marks | {self.id_mark(it.source, it.post_id) for it in rows if it.post_id and it.is_of_a_feed}
+
+    def _content_marks(self, row: MarkedRow) -> list[str]:
+        """For a new setting, a new time zone, and a new name of the source."""
+        marks = [self._mark("row", row.sha256, row.record)] if row.sha256 else []
+        if row.post_id and row.fields:
+            marks.append(self._mark("same text", row.source, row.post_id, *row.fields))
+            marks.append(self._mark("same post", row.post_id, row.time, row.author, *row.fields))
+        return marks
+
+    def _copy_mark(self, row: MarkedRow) -> str:
+        """For a copy that has other ids and has lost its seconds."""
+        return self._mark("copy", (row.time or 0) // _MINUTE, row.author, row.community, row.wording)
+
+    def _edit_marks(self, row: MarkedRow) -> list[str]:
+        """For a new text. Without an author or an id, the time counts only in the same file."""
+        marks = (
+            [self._mark("same time", row.source, row.post_id, row.time, row.author)] if row.post_id else []
+        )
+        if row.has_own_time and not row.has_sure_id:
+            marks.append(self._mark("moment", row.source, row.time, row.author or row.file, row.community))
         return marks
 
     def id_mark(self, source: str, post_id: str) -> str:
@@ -100,13 +132,18 @@ class Forgotten:
         return {self._mark("spared", source, mark) for mark in marks}
 
     def has_row(self, row: MarkedRow) -> bool:
-        # The lists of format 1 know a row by its id and text.
-        marks = self.marks.intersection(
-            [*self.row_marks(row), self._mark("text", row.post_id, *row.fields or ())]
-        )
-        return not self.sparing(row.source, set(marks)) <= self.marks or self.has_post(
-            row.source, row.post_id, row.author
-        )
+        marks = self._content_marks(row)
+        if row.fields:
+            # The lists of format 1 know a row by its id and text.
+            marks += [self._copy_mark(row), self._mark("text", row.post_id, *row.fields)]
+        # A later post may have a forgotten one's id, so the id counts only where the file's others are no row numbers.
+        id_counts = row.is_of_a_feed or (row.has_sure_id if row.ids_agree is None else row.ids_agree)
+        if row.is_new and id_counts and row.post_id:
+            marks.append(self.id_mark(row.source, row.post_id))
+        if row.is_new and (id_counts or row.has_own_time):
+            marks += self._edit_marks(row)
+        is_marked = not self.sparing(row.source, set(self.marks.intersection(marks))) <= self.marks
+        return is_marked or self.has_post(row.source, None, row.author)
 
     def author_mark(self, source: str, author: str) -> str:
         return self._mark("author", source, folded(author))

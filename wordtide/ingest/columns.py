@@ -17,6 +17,7 @@ from wordtide.ingest.contents import (
 )
 from wordtide.ingest.formats.base import Export, Roles, Table
 from wordtide.ingest.formats.delimited import Delimited
+from wordtide.ingest.formats.jsonl import Json
 from wordtide.ingest.spellings import (
     CLOCK_NAMES,
     COMMENT_BODIES,
@@ -30,7 +31,7 @@ from wordtide.ingest.spellings import (
     plain,
     text_columns,
 )
-from wordtide.ingest.streams import NoTable
+from wordtide.ingest.streams import NoRows, NoTable
 from wordtide.ingest.zones import is_zone
 
 # A date that went through a spreadsheet or pandas comes back with a midnight.
@@ -41,6 +42,10 @@ _MOST_LISTED = 60
 
 class MissingColumn(NoTable, NeedsSetting):
     """A column that is needed, or that study.toml names, is not in the file."""
+
+
+class EmptyReply(MissingColumn, NoRows):
+    """One object with neither a time nor a text, as a service's reply is when it found nothing."""
 
 
 class NoHeader(MissingColumn):
@@ -75,7 +80,10 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
         likeliest = {"time": time, "text": likeliest_text({it: others[it] for it in others if it != time})}
         guess = {role: likeliest[role] or "..." for role in missing}
         line = ", ".join(f"{role} = {_toml(name)}" for role, name in guess.items())
-        raise MissingColumn(
+        is_empty_reply = (
+            len(missing) > 1 and isinstance(table, Json) and max(map(len, table.sample.values())) < 2
+        )
+        raise (EmptyReply if is_empty_reply else MissingColumn)(
             f"{table.file.path} has no column that is named like a post's {' or '.join(missing)}. "
             f"{_listing(columns)} Name the right one under its source in study.toml, such as: "
             f"columns = {{ {line} }}",

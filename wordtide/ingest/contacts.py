@@ -35,8 +35,8 @@ _UNUSUAL_SPELLING = "|".join(
     ]
 )
 
-_DIGITS = r"\d(?:[-.]?\d){6,}"
-_SPACED_DIGITS = r"\d(?:[-. ()]{0,2}\d){6,}"
+_DIGITS = r"\d(?:[-–−.]?\d){6,}"
+_SPACED_DIGITS = r"\d(?:[-–−. ()]{0,2}\d){6,}"
 _EXTENSION = r"[-,]? ?(?:x|ext\.?) ?\d+"
 _JOINED = rf"[{_IN_NAME}&'-]"
 # Too short for a number with its area code: a trial's `nct04368728`, a gene variant's `rs1234567`.

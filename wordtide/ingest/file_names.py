@@ -5,6 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from wordtide.core.errors import UserError
+from wordtide.ingest.columns import NoHeader
 from wordtide.ingest.formats.base import InputFile
 from wordtide.ingest.parts import Part
 from wordtide.ingest.spellings import first_named
@@ -35,9 +36,13 @@ def verdict_on(name: str, file: InputFile) -> Verdict:
     if not _UNLIKELY.search(name):
         return Verdict.READ
     try:
-        part = Part(replace(file, whole=False))
+        part = Part(replace(file, whole=False), needed=["text"])
+    except NoHeader:
+        return Verdict.MAY_HOLD_POSTS
     except UserError:
         return Verdict.HOLDS_NONE
+    if not part.roles["time"]:
+        return Verdict.MAY_HOLD_POSTS if len(part.table.sample) > 2 else Verdict.HOLDS_NONE
     # A program's log, or a table in someone's notes, has times and messages too.
     is_log = first_named(part.table.sample, "level levelname loglevel severity")
     is_posts = part.export or part.table.roles or part.roles["id"] or part.roles["author"]

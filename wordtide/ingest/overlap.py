@@ -7,13 +7,16 @@ from pathlib import Path
 import polars as pl
 
 from wordtide.core.errors import UserError
+from wordtide.core.post_ids import WEAK
 from wordtide.core.settings import Source
 from wordtide.ingest.reader import read_rows, with_guesses
 
 MOST_ROWS = 2_000_000
-# One post can stand in two places by chance, or as an example.
+# One post can stand in two places by chance, unless it has a platform's id.
 _FEWEST_SHARED = 2
-_MARKS = pl.Schema({"minute": pl.Int64(), "content": pl.UInt64(), "identity": pl.UInt64()})
+_MARKS = pl.Schema(
+    {"minute": pl.Int64(), "content": pl.UInt64(), "identity": pl.UInt64(), "has_long_id": pl.Boolean()}
+)
 
 
 def post_marks(files: Iterable[Path], source: Source) -> pl.DataFrame:
@@ -33,7 +36,8 @@ def overlap(first: pl.DataFrame, second: pl.DataFrame) -> bool:
     Two outlets may each number their posts from 1, and may print the same wire copy. So it takes the same id at
     the same time with the same text, or else most posts of the period that both cover.
     """
-    if len(first.join(second, on="identity", how="semi")) >= _FEWEST_SHARED:
+    same = first.join(second, on="identity", how="semi")
+    if len(same) >= _FEWEST_SHARED or same["has_long_id"].any():
         return True
     shared = first.join(second, on="content", how="semi")["content"].n_unique()
     if shared < _FEWEST_SHARED:
@@ -51,10 +55,11 @@ def _marks(path: Path, source: Source) -> list[pl.DataFrame]:
     content = pl.struct(minute, "author", "community", pl.col("fields").list.join("\n")).hash()
     own = pl.coalesce("id", "url")
     identity = pl.when(own.is_not_null()).then(pl.struct(content, own).hash())
+    has_long_id = ~pl.col("id").str.contains(f"^(?:{WEAK})$").fill_null(True)
     found, rows = [], 0
     for batch in read_rows(path, source, "UTC"):
         posts = batch.filter(pl.col("reason").is_null())
-        found.append(posts.select(minute=minute, content=content, identity=identity))
+        found.append(posts.select(minute=minute, content=content, identity=identity, has_long_id=has_long_id))
         if (rows := rows + len(batch)) >= MOST_ROWS:
             break
     return found

@@ -66,7 +66,7 @@ TABLES = (
     ),
     table(
         "matched_rows",
-        "A row that repeats another row's post, or whose id other posts have too.",
+        "A row that repeats another row's post, whose id other posts have too, or that a later filter leaves out.",
         "source file version record",
         SOURCE,
         _FILE,
@@ -74,6 +74,10 @@ TABLES = (
         _RECORD,
         text("post_id", "Its id. Where other posts have that too, it ends in `~` and a digest.", Holds.TRACE),
         flag("is_duplicate", "Whether another row stands for its post."),
+        flag(
+            "is_filtered",
+            "Whether the source's `communities` leave it out, and its file cannot be read again.",
+        ),
     ),
     table(
         "import_ledger",

@@ -173,6 +173,16 @@ def test_another_post_at_the_same_time_is_no_edit(tmp_path):
     assert run(tmp_path, [post(1, text=own_words(7))]) == [0, 1, 2, 7]
 
 
+def test_with_bare_dates_an_edit_is_told_from_a_window_that_moves(tmp_path):
+    posts = [post(number, time=f"2021-03-0{1 + number // 3}") for number in range(9)]
+    run(tmp_path / "edited", posts)
+    posts[4]["text"] = "update: " + posts[4]["text"]
+    assert run(tmp_path / "edited", posts) == list(range(9))
+    for first in (0, 1):
+        window = [post(number, time="2021-03-01") for number in range(first, first + 5)]
+        assert run(tmp_path / "moved", window) == list(range(first + 5))
+
+
 def test_a_post_whose_author_is_deleted_since_is_the_same_post(tmp_path):
     run(tmp_path, [post(number, author="ada") for number in range(3)])
     assert run(tmp_path, [post(number, author="ada" if number else "[deleted]") for number in range(3)]) == [

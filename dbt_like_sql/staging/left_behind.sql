@@ -10,6 +10,7 @@ WITH earlier AS (
             OR regexp_full_match(stored.post_id, {{ var('made_id') }})
         ) AS is_in_doubt,
         count(*) OVER same_content AS posts_before,
+        min(posted_at) OVER same_content < max(posted_at) OVER same_content AS has_several_times,
         2 * count(*) FILTER (is_duplicate) OVER same_content >= count(*) OVER same_content AS is_mostly_there
     FROM {{ ref('imported_rows') }} AS stored
     JOIN earlier_contents USING (source, file, version)
@@ -41,6 +42,7 @@ swaps AS (
     SELECT
         source, file, max(version) AS version, arg_max(record, version) AS record, arg_min(record, version) AS later,
         bool_or(is_mostly_there) AS is_mostly_there,
+        bool_or(has_several_times) AS has_several_times,
         min(wording) = max(wording) AS has_same_text,
         {{ ref('has_clock') }} AS has_clock
     FROM keyed
@@ -58,14 +60,15 @@ texts AS (
 
 -- In an export of other posts, times meet by chance. So an edit keeps most words, or most other rows are still there.
 edited AS (
-    SELECT source, file, version, record
+    SELECT
+        source, file, version, record,
+        2 * len(list_intersect(old.words, new.words)) > greatest(len(old.words), len(new.words)) AS is_alike
     FROM swaps
     JOIN texts AS old USING (source, file, version, record)
     JOIN (SELECT source, file, record AS later, words FROM texts WHERE version = 1) AS new USING (source, file, later)
     WHERE CASE
-        WHEN has_clock THEN is_mostly_there OR has_same_text
-            OR 2 * len(list_intersect(old.words, new.words)) > greatest(len(old.words), len(new.words))
-        ELSE is_mostly_there AND has_same_text AND len(old.words) > 3
+        WHEN has_clock THEN is_mostly_there OR has_same_text OR is_alike
+        ELSE is_mostly_there AND is_alike AND has_several_times AND len(old.words) > 3
     END
 )
 

@@ -14,7 +14,7 @@ from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.sql_text import literal
 from wordtide.core.study import study_folder
 from wordtide.core.tables import TABLES
-from wordtide.resources.catalog import Catalog, connect
+from wordtide.resources.catalog import ROWS, Catalog, connect
 from wordtide.resources.frozen import frozen_folder
 from wordtide.resources.warehouse import Warehouse
 
@@ -39,7 +39,9 @@ class Results:
         """A whole table. `results["name"]` and `results.name` are the same."""
         if name not in TABLES:
             raise UserError(f"There is no table {name!r}.{did_you_mean(name, TABLES)}")
-        return self._read(f"FROM {name}", [name])
+        # Which files' rows are stored together depends on when they came.
+        order = f" ORDER BY {', '.join(TABLES[ROWS].key)}" if name == ROWS else ""
+        return self._read(f"FROM {name}{order}", [name])
 
     __getitem__ = table
 

@@ -8,6 +8,7 @@ from wordtide.core.errors import LossError, UserError
 from wordtide.resources.build import Build
 from wordtide.resources.catalog import InputFile, part_name
 from wordtide.resources.input_files import Survey
+from wordtide.resources.recovery import UNKNOWN_FILE
 from wordtide.resources.row_store import PART, ROW_KEY, RowStore
 
 _FILE = ["source", "file"]
@@ -38,14 +39,21 @@ def follow_new_ids(
         )
 
 
-def settle_earlier_posts(build: Build, store: RowStore, survey: Survey, losses: list[str]) -> list[InputFile]:
+def settle_earlier_posts(
+    build: Build, store: RowStore, survey: Survey, restored: list[InputFile], losses: list[str]
+) -> list[InputFile]:
     """Of each earlier content, keep the posts that no other row stands for, unless the user wants them gone.
 
-    Returns the contents that stay beside those on disk. It asks about the `losses` found so far, and about its own.
+    Returns the contents that stay beside those on disk. `restored` are those just made from stored posts. It asks about
+    the `losses` found so far, and about its own.
     """
     held = [file for file in (*survey.kept, *survey.displaced.values()) if file.part in store.stored]
     earlier = [file for file in held if file.version > 1]
-    left = _left_behind(build, earlier, survey) if earlier else pl.DataFrame(schema=_STAYING)
+    left = (
+        _left_behind(build, earlier, {*survey.displaced.values(), *restored})
+        if earlier
+        else pl.DataFrame(schema=_STAYING)
+    )
     on_disk = {(file.source, file.file) for file in survey.on_disk}
     staying, rewritten = [left.clear()], []
     for (source, name), rows in left.sort(_FILE).group_by(_FILE, maintain_order=True):
@@ -74,13 +82,12 @@ def settle_earlier_posts(build: Build, store: RowStore, survey: Survey, losses: 
     return [file for file in held if file.version == 1] + kept
 
 
-def _left_behind(build: Build, earlier: list[InputFile], survey: Survey) -> pl.DataFrame:
-    new = set(survey.displaced.values())
+def _left_behind(build: Build, earlier: list[InputFile], new: set[InputFile]) -> pl.DataFrame:
     rows = [(it.source, it.file, it.version, it in new, not it.sha256) for it in earlier]
     contents = pl.DataFrame(rows, [*_CONTENT, "is_new", "is_recovered"], orient="row")
     build.connection.register("earlier_contents", contents)
     build.connection.execute(f"CREATE TEMP TABLE matches AS {build.model('matches')}")
-    return build.frame("left_behind").join(contents, on=_CONTENT)
+    return build.frame("left_behind", unknown_file=UNKNOWN_FILE).join(contents, on=_CONTENT)
 
 
 def _posts_before(build: Build, left: pl.DataFrame, source: str, name: str) -> int:

@@ -33,7 +33,8 @@ class Recovery:
         """The contents whose rows are lost, and that no file on disk holds."""
         self._damaged_rows = [it for it in self._strays_of(ROWS) if not build.warehouse.files.is_whole(it)]
 
-    def restore(self) -> None:
+    def restore(self) -> list[InputFile]:
+        """Returns the contents that were made from stored posts."""
         for path in self._whole(self._strays_of(ROWS)):
             self._take_in(self._select(ROWS, [path]), {})
         if posts := self._whole(self._copies("raw_posts")):
@@ -42,7 +43,8 @@ class Recovery:
                 WHERE {self._scope()} UNION ALL BY NAME FROM ({self._select(ROWS, [])})"""
             names = {(file.source, file.file): file for file in self._lost}
             per_source = Counter(source for source, _ in names)
-            self._take_in(rows, {it.source: it for it in names.values() if per_source[it.source] == 1})
+            return self._take_in(rows, {it.source: it for it in names.values() if per_source[it.source] == 1})
+        return []
 
     def losses(self, earlier_rows: str) -> list[str]:
         """What could not be restored, in words. Call it after the files are read, and before a row is dropped."""
@@ -78,7 +80,7 @@ class Recovery:
             "To get them back, restore the warehouse or those exports from a backup.",
         ]
 
-    def _take_in(self, rows: str, files: dict[str, InputFile]) -> None:
+    def _take_in(self, rows: str, files: dict[str, InputFile]) -> list[InputFile]:
         """`files` has the file to which a source's rows belong, where the rows do not say."""
         build, inputs = self._build, self._build.catalog.inputs
         found = build.query(f"SELECT source, file, version, count(*) FROM ({rows}) GROUP BY ALL ORDER BY ALL")
@@ -101,6 +103,7 @@ class Recovery:
             caught = self._sieve.catch(build.connection, rows, names.values())
             self._store.replace([], blanked(build.connection, rows, caught))
             inputs += names.values()
+        return list(names.values())
 
     def _copies(self, table: str) -> list[str]:
         """The files of a table that may hold posts which the imported rows lack."""

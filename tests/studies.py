@@ -102,7 +102,7 @@ def holders(folder, text):
         if path.is_file() and path.parent.name != "in":
             content = (
                 repr(pl.read_parquet(path, glob=False).rows()).encode()
-                if path.suffix == ".parquet"
+                if path.suffix == ".parquet" and path.read_bytes()[4:].endswith(b"PAR1")
                 else path.read_bytes()
             )
             found += [path.relative_to(folder).as_posix()] * (text.lower().encode() in content.lower())

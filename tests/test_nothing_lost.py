@@ -102,8 +102,8 @@ class World:
         warehouse, backup = self.folder / "warehouse", {}
         for _ in range(count):
             kind = self.rng.choice(["catalog.duckdb", "data/imported_rows/*", "data/raw_posts/*", "data/*/*"])
-            # The newest are those in use.
-            found = sorted(warehouse.glob(kind), key=lambda it: it.stat().st_mtime_ns)
+            # Their names are random, and a seed must give the same steps each time.
+            found = sorted(warehouse.glob(kind), key=lambda it: (it.parent, it.stat().st_size))
             marks = {mark.suffix[1:] for mark in warehouse.glob("unused/*")}
             if found := [path for path in found if path.stem not in marks and path not in backup]:
                 path = self.rng.choice(found)

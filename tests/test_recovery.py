@@ -108,6 +108,22 @@ def test_lost_rows_are_restored_from_the_posts(made, study, damage):
     assert wordtide.open(study).import_ledger.equals(wordtide.open(made).import_ledger)
 
 
+@pytest.mark.parametrize("gone", [[], ["gone.csv"]], ids=["its file known", "unknown"])
+def test_a_restored_post_gives_way_to_its_edit(tmp_path, gone):
+    posts = [post(number) for number in range(4)]
+    for name, some in {"posts.csv": posts, "gone.csv": [post(9)]}.items():
+        write_posts(tmp_path / name, some)
+    write_settings(tmp_path)
+    make(tmp_path, "raw_posts")
+    for path in [*stored(tmp_path, "imported_rows"), *(tmp_path / name for name in gone)]:
+        path.unlink()
+    posts[2]["text"] = "update: " + posts[2]["text"]
+    write_posts(tmp_path / "posts.csv", posts[1:])
+    make(tmp_path, "raw_posts")
+    assert numbers(wordtide.open(tmp_path)) == [0, 1, 2, 3, 9]
+    assert posts[2]["text"] in wordtide.open(tmp_path).raw_posts["text"]
+
+
 def test_posts_that_nothing_holds_are_named_and_go_only_by_consent(study):
     for path in [*stored(study, "imported_rows"), *stored(study, "raw_posts")]:
         path.unlink()

@@ -8,6 +8,7 @@ WITH earlier AS (
         is_new AND (
             bool_or(own_id <> stored.post_id) OVER same_content
             OR regexp_full_match(stored.post_id, {{ var('made_id') }})
+            OR regexp_matches(stored.post_id, {{ var('id_suffix') }})
         ) AS is_in_doubt,
         count(*) OVER same_content AS posts_before,
         min(posted_at) OVER same_content < max(posted_at) OVER same_content AS has_several_times,
@@ -20,14 +21,18 @@ WITH earlier AS (
 ),
 
 missing AS (
-    FROM earlier WHERE is_in_doubt AND NOT is_duplicate
+    SELECT *, hash(source, file, version, record) AS place FROM earlier WHERE is_in_doubt AND NOT is_duplicate
 ),
 
+-- A recovered post whose file is unknown may be in any.
 added AS (
-    SELECT source, file, version, record, post_id, posted_at, author, community, hash(fields) AS wording
+    SELECT
+        later.source, home.file, version, hash(later.source, later.file, version, record) AS place, post_id, posted_at,
+        author, community, hash(fields) AS wording
     FROM {{ ref('imported_rows') }} AS later
-    SEMI JOIN missing USING (source, file)
-    WHERE version = 1 AND reason IS NULL AND hash(source, file, posted_at, author, hash(fields)) NOT IN (
+    JOIN (SELECT DISTINCT source, file FROM missing) AS home
+        ON later.source = home.source AND home.file IN (later.file, {{ var('unknown_file') }})
+    WHERE version = 1 AND reason IS NULL AND hash(later.source, home.file, posted_at, author, hash(fields)) NOT IN (
         SELECT hash(source, file, posted_at, author, wording) FROM earlier
     )
 ),
@@ -40,8 +45,9 @@ keyed AS (
 
 swaps AS (
     SELECT
-        source, file, max(version) AS version, arg_max(record, version) AS record, arg_min(record, version) AS later,
-        bool_or(is_mostly_there) AS is_mostly_there,
+        source, file, max(version) AS version, max(record) AS record,
+        arg_max(place, version) AS went, arg_min(place, version) AS came,
+        bool_or(is_mostly_there) AND file <> {{ var('unknown_file') }} AS is_mostly_there,
         bool_or(has_several_times) AS has_several_times,
         min(wording) = max(wording) AS has_same_text,
         {{ ref('has_clock') }} AS has_clock
@@ -51,11 +57,9 @@ swaps AS (
 ),
 
 texts AS (
-    SELECT source, file, version, record, {{ ref('distinct_words') }} AS words
+    SELECT hash(source, file, version, record) AS place, {{ ref('distinct_words') }} AS words
     FROM {{ ref('imported_rows') }}
-    WHERE hash(source, file, record) IN (
-        SELECT unnest([hash(source, file, record), hash(source, file, later)]) FROM swaps
-    )
+    WHERE hash(source, file, version, record) IN (SELECT unnest([went, came]) FROM swaps)
 ),
 
 -- In an export of other posts, times meet by chance. So an edit keeps most words, or most other rows are still there.
@@ -64,8 +68,8 @@ edited AS (
         source, file, version, record,
         2 * len(list_intersect(old.words, new.words)) > greatest(len(old.words), len(new.words)) AS is_alike
     FROM swaps
-    JOIN texts AS old USING (source, file, version, record)
-    JOIN (SELECT source, file, record AS later, words FROM texts WHERE version = 1) AS new USING (source, file, later)
+    JOIN texts AS old ON old.place = went
+    JOIN texts AS new ON new.place = came
     WHERE CASE
         WHEN has_clock THEN is_mostly_there OR has_same_text OR is_alike
         ELSE is_mostly_there AND is_alike AND has_several_times AND len(old.words) > 3

@@ -39,7 +39,7 @@ def _changed_files(study: Study, catalog: Catalog) -> str | None:
 def imported_rows(build: Build) -> None:
     store, sieve = RowStore(build.warehouse, build.catalog, build.connection), Sieve(build.study.folder)
     recovery = Recovery(build, store, sieve)
-    restored = recovery.restore()
+    recovered = recovery.restore()
     before = build.catalog.inputs
     earlier_rows = store.rows(before)
 
@@ -53,7 +53,7 @@ def imported_rows(build: Build) -> None:
     store.add(_without_forgotten(build, sieve, draft, batch, earlier_rows) for batch, draft in drafts.items())
     follow_new_ids(build, store, earlier_rows, survey, _read_again(before, read.values()))
 
-    kept = settle_earlier_posts(build, store, survey, restored, recovery.losses(earlier_rows))
+    kept = settle_earlier_posts(build, store, survey, recovered, recovery.losses(earlier_rows))
     refuse_unmatched_filters(build, before, survey)
     store.join_small_files()
     build.write("matched_rows", build.model("matched_rows", unwanted=_unwanted(build)))

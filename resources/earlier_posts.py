@@ -40,51 +40,54 @@ def follow_new_ids(
 
 
 def settle_earlier_posts(
-    build: Build, store: RowStore, survey: Survey, restored: list[InputFile], losses: list[str]
+    build: Build, store: RowStore, survey: Survey, recovered: list[InputFile], losses: list[str]
 ) -> list[InputFile]:
     """Of each earlier content, keep the posts that no other row stands for, unless the user wants them gone.
 
-    Returns the contents that stay beside those on disk. `restored` are those just made from stored posts. It asks about
-    the `losses` found so far, and about its own.
+    Returns the contents that stay beside those on disk. `recovered` are those that this run has recovered. It asks
+    about the `losses` found so far, and about its own.
     """
     held = [file for file in (*survey.kept, *survey.displaced.values()) if file.part in store.stored]
     earlier = [file for file in held if file.version > 1]
-    left = (
-        _left_behind(build, earlier, {*survey.displaced.values(), *restored})
-        if earlier
-        else pl.DataFrame(schema=_STAYING)
-    )
+    left = _left_behind(build, earlier, survey, recovered) if earlier else pl.DataFrame(schema=_STAYING)
     on_disk = {(file.source, file.file) for file in survey.on_disk}
-    staying, rewritten = [left.clear()], []
+    staying, undecided = [left.clear()], {}
     for (source, name), rows in left.sort(_FILE).group_by(_FILE, maintain_order=True):
-        fresh = rows.filter("is_new")
         mode = build.settings.sources[source].mode if (source, name) in on_disk else "append"
         if (source, name) in survey.unlisted:
             losses.append(
                 f"study.toml no longer lists {name} under [sources.{source}], and the study holds the only copy of "
                 f"{len(rows):,} of its posts. To keep them, put the path back."
             )
-        elif mode == "replace":
-            had = _posts_before(build, rows, source, name)
-            if 2 * len(rows) > had:
-                losses.append(_rewritten(source, name, f"{len(rows):,} of its {had:,} posts"))
-        elif mode is None and build.request.accept_loss:
-            staying.append(rows.filter(~pl.col("is_new") | pl.col("is_recovered")))
-        else:
+        elif mode == "append":
             staying.append(rows)
-            if mode is None and len(fresh):
-                _refuse_doubling(source, name, fresh)
-                rewritten.append(_rewritten(source, name, f"{len(fresh):,} of its posts"))
+        elif mode is None:
+            undecided[source, name] = rows
+        elif 2 * len(rows) > (had := _posts_before(build, rows, source, name)):
+            losses.append(
+                f"{name} was rewritten, and {len(rows):,} of its {had:,} posts would leave the study. "
+                f'To keep them, set mode = "append" under [sources.{source}].'
+            )
     if losses and not build.request.accept_loss:
-        # Consent would cover the rewritten files too, so the question names them.
-        raise LossError(" ".join(losses + rewritten))
+        raise LossError(" ".join(losses))
+    for (source, name), rows in undecided.items():
+        # Consent that answers a question covers nothing else.
+        if build.request.accept_loss and not losses:
+            staying.append(rows.filter(~pl.col("is_displaced") | pl.col("is_recovered")))
+        else:
+            _refuse_doubling(source, name, rows.filter("is_displaced"))
+            staying.append(rows)
     kept = _keep_only(build, store, earlier, pl.concat(staying).select(_STAYING.names()))
     return [file for file in held if file.version == 1] + kept
 
 
-def _left_behind(build: Build, earlier: list[InputFile], new: set[InputFile]) -> pl.DataFrame:
-    rows = [(it.source, it.file, it.version, it in new, not it.sha256) for it in earlier]
-    contents = pl.DataFrame(rows, [*_CONTENT, "is_new", "is_recovered"], orient="row")
+def _left_behind(
+    build: Build, earlier: list[InputFile], survey: Survey, recovered: list[InputFile]
+) -> pl.DataFrame:
+    displaced = set(survey.displaced.values())
+    new = displaced.union(recovered)
+    rows = [(it.source, it.file, it.version, it in new, it in displaced, not it.sha256) for it in earlier]
+    contents = pl.DataFrame(rows, [*_CONTENT, "is_new", "is_displaced", "is_recovered"], orient="row")
     build.connection.register("earlier_contents", contents)
     build.connection.execute(f"CREATE TEMP TABLE matches AS {build.model('matches')}")
     return build.frame("left_behind", unknown_file=UNKNOWN_FILE).join(contents, on=_CONTENT)
@@ -92,17 +95,10 @@ def _left_behind(build: Build, earlier: list[InputFile], new: set[InputFile]) ->
 
 def _posts_before(build: Build, left: pl.DataFrame, source: str, name: str) -> int:
     had = int(left.unique("version")["posts_before"].sum())
-    if left["is_new"].any():
+    if left["is_displaced"].any():
         return had
     now = "SELECT count(*) FROM imported_rows WHERE source = $1 AND file = $2 AND version = 1 AND reason IS NULL"
     return had + int(build.query(now, source, name).item())
-
-
-def _rewritten(source: str, name: str, posts: str) -> str:
-    return (
-        f"{name} was rewritten, and {posts} would leave the study. "
-        f'To keep them, set mode = "append" under [sources.{source}].'
-    )
 
 
 def _refuse_doubling(source: str, name: str, left: pl.DataFrame) -> None:

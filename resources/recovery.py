@@ -34,17 +34,19 @@ class Recovery:
         self._damaged_rows = [it for it in self._strays_of(ROWS) if not build.warehouse.files.is_whole(it)]
 
     def restore(self) -> list[InputFile]:
-        """Returns the contents that were made from stored posts."""
-        for path in self._whole(self._strays_of(ROWS)):
-            self._take_in(self._select(ROWS, [path]), {})
+        """Returns the contents that it found."""
+        strays = (self._select(ROWS, [path]) for path in self._whole(self._strays_of(ROWS)))
+        found = [file for rows in strays for file in self._take_in(rows, {})]
         if posts := self._whole(self._copies("raw_posts")):
             restored = self._build.model("restored_rows", posts=self._select("raw_posts", posts))
             rows = f"""SELECT *, {DIGEST} AS digest, {literal(UNKNOWN_FILE)} AS file, 1 AS version FROM ({restored})
                 WHERE {self._scope()} UNION ALL BY NAME FROM ({self._select(ROWS, [])})"""
             names = {(file.source, file.file): file for file in self._lost}
             per_source = Counter(source for source, _ in names)
-            return self._take_in(rows, {it.source: it for it in names.values() if per_source[it.source] == 1})
-        return []
+            found += self._take_in(
+                rows, {it.source: it for it in names.values() if per_source[it.source] == 1}
+            )
+        return found
 
     def losses(self, earlier_rows: str) -> list[str]:
         """What could not be restored, in words. Call it after the files are read, and before a row is dropped."""

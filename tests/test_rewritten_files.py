@@ -100,11 +100,11 @@ def test_consent_drops_only_what_the_question_named(tmp_path):
     run(tmp_path, with_ids([2, 3]))
     (tmp_path / "gone.csv").unlink()
     listed = {"paths": ["posts.csv", "more.csv"]}
-    with pytest.raises(
-        LossError, match=r"gone\.csv.* only copy of 1 of its posts.*posts\.csv was rewritten, and 1 "
-    ):
+    with pytest.raises(LossError, match=r"gone\.csv.* only copy of 1 of its posts"):
         run(tmp_path, with_ids([3, 4]), **listed)
-    assert run(tmp_path, accept_loss=True, **listed) == [1, 3, 4, 8]
+    assert run(tmp_path, accept_loss=True, **listed) == [1, 2, 3, 4, 8]
+    # With no question open, it is consent to this run's rewrites.
+    assert run(tmp_path, with_ids([4, 5]), accept_loss=True, **listed) == [1, 2, 4, 5, 8]
 
 
 def test_a_row_that_was_cut_is_not_kept(tmp_path):

@@ -33,7 +33,7 @@ added AS (
     JOIN (SELECT DISTINCT source, file FROM missing) AS home
         ON later.source = home.source AND home.file IN (later.file, {{ var('unknown_file') }})
     WHERE version = 1 AND reason IS NULL AND hash(later.source, home.file, posted_at, author, hash(fields)) NOT IN (
-        SELECT hash(source, file, posted_at, author, wording) FROM earlier
+        SELECT hash(source, file, posted_at, author, wording) FROM earlier SEMI JOIN missing USING (source, file, version)
     )
 ),
 

@@ -1,6 +1,7 @@
 """Gets posts back from the warehouse's other files, when its catalog or a file of imported rows is lost."""
 
 import csv
+import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,6 +18,8 @@ from wordtide.resources.tasks.reading import DIGEST
 
 # Stands for the file of a post when that can no longer be told.
 UNKNOWN_FILE = "(recovered)"
+
+log = logging.getLogger("wordtide")
 
 
 class Recovery:
@@ -45,6 +48,10 @@ class Recovery:
             per_source = Counter(source for source, _ in names)
             found += self._take_in(
                 rows, {it.source: it for it in names.values() if per_source[it.source] == 1}
+            )
+        if found:
+            log.warning(
+                "Posts are recovered from the warehouse's files, since one that listed or held them is lost."
             )
         return found
 

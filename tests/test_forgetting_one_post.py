@@ -9,6 +9,8 @@ from wordtide.core.errors import UserError
 from wordtide.orchestration.forgetting import erase
 from wordtide.resources.forget_targets import Targets, find_targets
 
+pytestmark = pytest.mark.slow
+
 SOURCES = {name: {"paths": [f"{name}/in"]} for name in "ab"}
 
 

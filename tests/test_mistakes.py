@@ -95,6 +95,7 @@ def test_a_seed_without_a_domain_gets_its_reason_and_the_rest_runs(tmp_path, set
     assert set(wordtide.open(tmp_path).domain_words["seed"]) == {"ebola"} & set(settings["seeds"])
 
 
+@pytest.mark.slow
 def test_a_mistake_inside_an_asset_shows_no_traceback_and_can_be_mended(tmp_path):
     folder, home = tmp_path / "odd [1] #100%", tmp_path / "home"
     make(write_study(folder, TEXTS, seeds=["ebola"]))

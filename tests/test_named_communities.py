@@ -81,6 +81,7 @@ def test_a_feed_may_bring_a_community_later(tmp_path, feed):
         assert dict(rows(wordtide.open(tmp_path), by_source)) == {"other": 7} | kept
 
 
+@pytest.mark.slow
 def test_a_forgotten_community_stops_no_run(tmp_path):
     make(write_study(tmp_path, POSTS, sources=reading("science", "history")), "raw_posts")
     command("forget", tmp_path, "--post", "3", "--yes")

@@ -17,6 +17,8 @@ from wordtide.core.study import load_study
 from wordtide.orchestration.instance import open_instance
 from wordtide.resources.warehouse import GRACE_SECONDS, Warehouse
 
+pytestmark = pytest.mark.slow
+
 DAMAGES = {"deleted": lambda path: path.unlink(), "cut short": lambda path: os.truncate(path, 700)}
 each_damage = pytest.mark.parametrize("damage", DAMAGES.values(), ids=DAMAGES)
 
@@ -142,7 +144,6 @@ def test_without_any_stored_file_the_loss_is_still_told(study):
         make(study, "raw_posts")
 
 
-@pytest.mark.slow
 def test_a_damaged_history_starts_anew(study):
     for name, damage in [("history/runs.db", "cut short"), ("history/runs/index.db", "deleted")]:
         open_instance(load_study(study)).dispose()

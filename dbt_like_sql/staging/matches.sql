@@ -64,7 +64,8 @@ shared_ids AS (
         bool_and(lacks_clock) AS times_are_rough,
         count(DISTINCT part) > 1 AS is_in_two_parts,
         count(DISTINCT part) < count(DISTINCT (part, posted_at)) AS recurs_in_a_part,
-        count(DISTINCT (file, member)) > 1 OR bool_and(is_one_day) AS may_start_again,
+        count(DISTINCT (file, member)) > 1 AS is_in_two_files,
+        is_in_two_files OR bool_and(is_one_day) AS may_start_again,
         bool_or(part IN (FROM renumbered_parts)) AS is_renumbered,
         bool_and(is_short) AS is_short
     FROM rivals
@@ -122,7 +123,8 @@ reused_ids AS (
     WHERE CASE
         WHEN is_weak AND is_reworded AND is_renumbered THEN true
         WHEN times_differ AND is_weak THEN is_reworded OR authors_differ OR recurs_in_a_part
-            OR is_short AND id NOT IN (SELECT id FROM rivals SEMI JOIN retimed_parts USING (part))
+            OR is_short AND (is_in_two_files OR clashes > 0)
+                AND id NOT IN (SELECT id FROM rivals SEMI JOIN retimed_parts USING (part))
         WHEN times_differ THEN texts_are_unlike OR texts_differ AND (authors_differ OR clashes > 2)
         WHEN NOT times_are_rough THEN is_weak AND authors_differ AND texts_are_unlike
         WHEN authors_differ THEN texts_are_unlike OR is_weak AND texts_differ

@@ -1,5 +1,6 @@
 """The words and pairs of a slice, from the row groups of its file of `slice_texts`."""
 
+import threading
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,6 +13,9 @@ import pyarrow.parquet as pq
 from wordtide.analysis import pairs
 from wordtide.analysis.pairs import UNCOUNTED, Held, Numbers, Tally, Texts
 from wordtide.core.settings import Pairs
+
+# NumPy reads a file's header with Python's parser, which can fail when two threads of Python 3.11 use it at once.
+_HEADER_LOCK = threading.Lock()
 
 # One in so many of a tally's entries is handed back, to find ranges of equal size.
 THINNING = 1024
@@ -141,7 +145,8 @@ def merge_pairs(
 ) -> pl.DataFrame:
     def within(paths: list[Path]) -> Tally:
         # Copied, so that no more files are open than one tally has.
-        whole = Tally(*(np.load(path, mmap_mode="r") for path in paths))
+        with _HEADER_LOCK:
+            whole = Tally(*(np.load(path, mmap_mode="r") for path in paths))
         return Tally(*map(np.array, whole.between(low, high)))
 
     return pairs.merge(list(map(within, tallies)), bits, weight, min_count)

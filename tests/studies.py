@@ -73,10 +73,14 @@ def rows(results, query):
 
 
 def every_frame(folder, without=()):
-    """Over one connection, as opening one takes longer than reading a small table."""
     results = wordtide.open(folder)
     with results.connect() as connection:
-        return {name: connection.table(name).pl() for name in results.tables if name not in without}
+        # A query gives the imported rows in the order in which their files came.
+        return {
+            name: results.table(name) if name == "imported_rows" else connection.table(name).pl()
+            for name in results.tables
+            if name not in without
+        }
 
 
 def every_table(folder, without=()):

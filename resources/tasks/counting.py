@@ -113,7 +113,7 @@ def tally_pairs(group: Group, words: Numbering, settings: Pairs, scratch: Path) 
 
 def weigh(group: Group, clusters: Numbers, how: Weighing, scratch: Path) -> tuple[Tallied, Numbers]:
     """A tally of each tested thing paired with the clusters that use it, and each text's part of the total."""
-    (whole, own), tested, radius = group.read(), np.append(np.load(how.tested), -1), how.settings.radius
+    (whole, own), tested, radius = group.read(), np.append(_mapped(how.tested), -1), how.settings.radius
     texts, held_by_each = how.words.applied(whole, own), np.zeros(len(clusters), np.int64)
 
     def by_cluster() -> Iterator[Held]:
@@ -145,8 +145,13 @@ def merge_pairs(
 ) -> pl.DataFrame:
     def within(paths: list[Path]) -> Tally:
         # Copied, so that no more files are open than one tally has.
-        with _HEADER_LOCK:
-            whole = Tally(*(np.load(path, mmap_mode="r") for path in paths))
+        whole = Tally(*map(_mapped, paths))
         return Tally(*map(np.array, whole.between(low, high)))
 
     return pairs.merge(list(map(within, tallies)), bits, weight, min_count)
+
+
+def _mapped(path: Path) -> Numbers:
+    with _HEADER_LOCK:
+        numbers: Numbers = np.load(path, mmap_mode="r")
+    return numbers

@@ -73,6 +73,7 @@ def rows(results, query):
 
 
 def every_frame(folder, without=()):
+    """Over one connection, as opening one takes longer than reading a small table."""
     results = wordtide.open(folder)
     with results.connect() as connection:
         # A query gives the imported rows in the order in which their files came.

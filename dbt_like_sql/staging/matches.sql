@@ -58,6 +58,8 @@ shared_ids AS (
         id,
         -- A feed's item is saved a second time only if it is another.
         bool_and(has_weak_id OR starts_with(file, 'feeds/')) AS is_weak,
+        -- No row's number and no account's looks like this.
+        bool_and(contains(post_id, '://') AND NOT lacks_id) AS is_uri,
         min(wording) < max(wording) AS is_reworded,
         min(posted_at) < max(posted_at) AS times_differ,
         coalesce(min(lower(author)) < max(lower(author)), false) AS authors_differ,
@@ -121,6 +123,7 @@ reused_ids AS (
     FROM compared
     LEFT JOIN outvoted USING (id)
     WHERE CASE
+        WHEN is_uri AND NOT is_weak THEN false
         WHEN is_weak AND is_reworded AND is_renumbered THEN true
         WHEN times_differ AND is_weak THEN is_reworded OR authors_differ OR recurs_in_a_part
             OR is_short AND (is_in_two_files OR clashes > 0)

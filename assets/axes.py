@@ -79,9 +79,7 @@ def axis_scores(build: Build) -> None:
         a, b = (
             Side(it, build.query("FROM word_vectors WHERE slice = $1", it), meaning.min_uses) for it in pair
         )
-        axes, targets = _axes(build.study), _targets(build, name)
-        are_picked = not set(targets) <= {*chosen_words(build.study), *seed_words(build.study)}
-        found = project(a, b, axes, targets, build.settings.axes, meaning.alpha, are_picked=are_picked)
+        found = project(a, b, _axes(build.study), _targets(build, name), build.settings.axes, meaning.alpha)
         for table, rows in found._asdict().items():
             build.write(f"axis_{table}", rows.with_columns(comparison=pl.lit(name)), name)
 

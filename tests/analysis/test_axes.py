@@ -1,4 +1,3 @@
-import copy
 from itertools import combinations
 
 import numpy as np
@@ -75,24 +74,6 @@ def test_like_words_in_random_halves_mislead_wilcoxon_alone(models):
     assert (tests["wilcoxon_p"] < 0.05).sum() >= 6
     # Of 17 tests at 5%, more than 3 would pass once in a hundred times.
     assert tests["significant"].sum() <= 3
-
-
-def test_words_picked_for_changing_count_as_a_group_only_if_they_go_one_way(models):
-    """Unrelated words are each pushed far along the axis. Nine against three is what coins often give."""
-    targets, a = [topic[0] for topic in TOPICS[:12]], side("a", models[0])
-    axis = models[1].get_mean_vector(GOOD) - models[1].get_mean_vector(BAD)
-
-    def is_significant(signs, **picked):
-        moved = copy.deepcopy(models[1])
-        for word, sign in zip(targets, signs, strict=True):
-            moved[word] = moved.get_vector(word, norm=True) + 0.4 * sign * axis / np.linalg.norm(axis)
-        found = project(a, side("b", moved), CAREFUL.seeds, targets, CAREFUL, 0.05, **picked)
-        return found.tests["significant"].item()
-
-    assert stats.binomtest(9, 12).pvalue > 0.05
-    assert is_significant([1] * 9 + [-1] * 3)
-    assert not is_significant([1] * 9 + [-1] * 3, are_picked=True)
-    assert is_significant([1] * 12, are_picked=True)
 
 
 def test_a_word_of_a_pole_is_scored_without_itself(models):

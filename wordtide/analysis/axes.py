@@ -102,14 +102,7 @@ def held_out_cosines(model: Embedding, poles: Poles) -> Floats:
 
 
 def project(
-    a: Side,
-    b: Side,
-    axes: Mapping[str, Poles],
-    targets: list[str],
-    settings: Axes,
-    alpha: float,
-    *,
-    are_picked: bool = False,
+    a: Side, b: Side, axes: Mapping[str, Poles], targets: list[str], settings: Axes, alpha: float
 ) -> Projection:
     """Score both slices' words on each axis, given by its seeds, and test whether the targets lean differently."""
     common = sorted(a.common & b.common)
@@ -133,7 +126,7 @@ def project(
                 for pole, members, its_seeds in zip(("plus", "minus"), words, seeds, strict=True)
                 for number, word in enumerate(members, 1)
             ]
-        by_word, together = controls.compare(scored[0], scored[1], are_picked=are_picked)
+        by_word, together = controls.compare(*scored)
         leanings += [
             (axis, word, *(it.get(word) for it in scored), *by_word.get(word, (None, None)))
             for word in targets

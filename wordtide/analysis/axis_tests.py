@@ -37,13 +37,9 @@ class Controls:
         self._is_target = np.isin(self._words, targets)
 
     def compare(
-        self, a: Mapping[str, float], b: Mapping[str, float], *, are_picked: bool = False
+        self, a: Mapping[str, float], b: Mapping[str, float]
     ) -> tuple[dict[str, tuple[float, float]], dict[str, float]]:
-        """From the scores in both slices: each target's expected score in b with its p, and the test of them all.
-
-        Targets that `are_picked` for having changed move further than others on any axis. So their moves' sizes are
-        taken as given, and only whether they go one way is tested.
-        """
+        """From the scores in both slices: each target's expected score in b with its p, and the test of them all."""
         rows = np.flatnonzero([word in a and word in b for word in self._words])
         is_target = self._is_target[rows]
         if not is_target.any() or (~is_target).sum() <= _FEWEST_CONTROLS:
@@ -59,13 +55,7 @@ class Controls:
         usual = np.sort(np.abs(moved[~is_target]))
         p = (1 + len(usual) - np.searchsorted(usual, np.abs(moved[is_target]) - 1e-6)) / (1 + len(usual))
         normal = -special.ndtri(p / 2) * np.sign(moved[is_target])
-        likeness, sizes = self._likeness(rows[is_target]), np.abs(normal)
-        variances = [
-            likeness.sum(),
-            len(normal),
-            *([sizes @ likeness @ sizes, sizes @ sizes] if are_picked else []),
-        ]
-        z = normal.sum() / max(variances) ** 0.5
+        z = normal.sum() / max(self._likeness(rows[is_target]).sum(), len(normal)) ** 0.5
         expected = (centre[:, 1] + spread[:, 1] * standing[:, 0])[is_target]
         names = [self._words[row] for row in rows[is_target]]
         return (

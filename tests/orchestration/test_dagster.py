@@ -83,7 +83,9 @@ def test_the_workspace_loads_the_named_study_with_its_graph(study, monkeypatch):
     assert parents["domain_edges"] == {"bigram_tables", "domain_words", "cascade_levels"}
     assert {"bigram_tables", "distinct_posts"} <= parents["ztest_deltas"]
 
-    assert sorted(name for name, spec in specs.items() if spec.partitions_def) == sorted(PARTITIONED)
+    assert sorted(name for name, spec in specs.items() if spec.partitions_def) == sorted(
+        [*PARTITIONED, "query_matches"]
+    )
     keys = specs["tokens"].partitions_def.get_partition_keys()
     assert sorted(keys) == [f"2021-03-0{day}|{source}" for day in range(1, 6) for source in "ab"]
 

@@ -12,6 +12,7 @@ ANALYSES = (
     "slices",
     "cascade",
     "change",
+    "measures",
     "sensitivity",
     "themes",
     "leads",

@@ -1,0 +1,95 @@
+"""The measures, and the posts that each says yes of."""
+
+import polars as pl
+
+from wordtide.analysis.measures.definition import Definition
+from wordtide.analysis.measures.queries import matched_queries
+from wordtide.analysis.measures.settings import Measure, of_kind
+from wordtide.analysis.slices.members import query_condition
+from wordtide.assets.step import step
+from wordtide.core.sql_text import literal
+from wordtide.core.study import Study
+from wordtide.ingest.words.word_forms import AS_WRITTEN, WordForms
+from wordtide.resources.build import Build
+from wordtide.resources.drafts import year_of
+
+
+def _search_settings(study: Study) -> object:
+    return query_condition(study), matched_queries(study, AS_WRITTEN)
+
+
+@step(
+    "query_forms",
+    models=["query_matches"],
+    reads=["word_forms"],
+    settings=_search_settings,
+    partitioned=True,
+    follows={"query_forms": "word_forms"},
+)
+def query_matches(build: Build) -> None:
+    conditions = {
+        "query": query_condition(build.study),
+        "matched": matched_queries(build.study, WordForms(build.study)),
+    }
+    stale = build.stale_partitions(
+        {key: (tokens, conditions) for key, tokens in build.partitions_of("tokens").items()}
+    )
+    thin = frozenset(part for part in build.catalog.files["tokens"] if part == year_of(part))
+    build.write_partitions(
+        "query_matches", build.model("query_matches", partitions=stale, **conditions), thin
+    )
+
+
+def _definitions(build: Build) -> list[Definition]:
+    """Those of study.toml in its order, and then those that are there unasked."""
+    found = [
+        Definition(name, "query", f"The posts that match the query {measure.query}")
+        for name, measure in of_kind(build.settings, "query").items()
+    ]
+    declared = list(build.settings.named(Measure))
+    return sorted(
+        found,
+        key=lambda one: declared.index(one.measure.partition(".")[0]) if one.is_declared else len(declared),
+    )
+
+
+@step("measure_posts", reads=["query_matches"], settings=lambda study: study.settings.named(Measure))
+def measures(build: Build) -> None:
+    definitions = _definitions(build)
+    _write_posts(build, definitions)
+    build.catalog.create_views(build.connection, build.warehouse.folder, ["measure_posts"])
+    counts = dict(build.query("SELECT measure, count(*) FROM measure_posts GROUP BY measure").iter_rows())
+    rows = [
+        vars(one) | {"place": place, "posts": one.one_in and counts.get(one.measure, 0)}
+        for place, one in enumerate(definitions, 1)
+    ]
+    build.write("measures", pl.DataFrame(rows, _ROWS))
+
+
+_ROWS = pl.Schema(
+    dict.fromkeys(["measure", "kind", "definition", "notice"], pl.String())
+    | dict.fromkeys(["place", "one_in", "posts"], pl.Int64())
+    | {"words": pl.List(pl.String), "is_declared": pl.Boolean()}
+)
+
+
+def _write_posts(build: Build, definitions: list[Definition]) -> None:
+    """Those of queries and dictionaries have a part for each file of `query_matches`, and any other its own."""
+    files = build.catalog.files["query_matches"] if of_kind(build.settings, "query", "dictionary") else {}
+    matched = build.catalog.stamps["query_matches"].output
+    selects = {
+        part: f"SELECT unnest(measures) AS measure, source, day, post_id {build.warehouse.select(file)}"
+        for part, file in files.items()
+    }
+    # The first is for the table `measures`, so that the steps after this one see any change in it.
+    materials: dict[str, object] = {"": (definitions, matched)} | selects
+    for one in definitions:
+        if one.posts:
+            part = f"measure {one.measure}"
+            selects[part] = (
+                f"SELECT {literal(one.measure)} AS measure, source, day, post_id FROM query_matches "
+                f"SEMI JOIN (\n{one.posts}\n) USING (source, post_id) WHERE text_id % {one.one_in} = 0"
+            )
+            materials[part] = selects[part], one.made_from, matched
+    for part in filter(None, build.stale_parts(materials)):
+        build.write("measure_posts", selects[part], part)

@@ -1,0 +1,81 @@
+"""The keys under [measures.NAME]."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, model_validator
+
+from wordtide.core.section import Names, Section
+from wordtide.core.settings import Settings
+
+Kind = Literal["query", "dictionary", "domain", "subtheme", "theme", "model"]
+_KINDS: tuple[Kind, ...] = ("query", "dictionary", "domain", "theme", "model")
+# Each key that only narrows a measure, with the key that it belongs to.
+_NARROWS = {"categories": "dictionary", "subtheme": "domain", "label": "model"}
+
+
+def _measure_name(name: str) -> str:
+    # A dot leads to a dictionary's category, and a colon marks the measures that nobody declared.
+    if not re.fullmatch(r"\w[\w-]*", name):
+        raise ValueError("a measure's name may hold only letters, digits, '_' and '-'.")
+    return name
+
+
+class Measure(Section):
+    """What says yes or no of each post. It has one of `query`, `dictionary`, `domain`, `theme` and `model`."""
+
+    query: str | None = None
+    """The posts that match this query."""
+    dictionary: str | dict[str, Names] | None = None
+    """A file of LIWC or quanteda, or categories with their entries. Each is the measure `NAME.category`."""
+    categories: Names = []
+    """Only these categories of the dictionary."""
+    domain: str | None = None
+    """The posts of this seed's domain."""
+    subtheme: str | None = None
+    """With `domain`: only the posts of the subtheme that holds this word."""
+    theme: str | None = None
+    """The posts of the theme that holds this word, among the themes of the slice `all`."""
+    model: str | None = None
+    """A Hugging Face classifier, by its name or folder. It needs the extra `neural`."""
+    label: str | None = None
+    """With `model`: the label that counts as yes."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_numbers(cls, given: Any) -> Any:
+        for key in ("theme", "subtheme") if isinstance(given, dict) else ():
+            if str(given.get(key)).strip().isdecimal():
+                raise ValueError(
+                    f"{key} = {given[key]!r} is a number, and a refresh numbers the {key}s anew. "
+                    f'Name one of its words, as in {key} = "vaccine".'
+                )
+        return given
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        for key, needed in _NARROWS.items():
+            if getattr(self, key) and getattr(self, needed) is None:
+                raise ValueError(f"`{key}` needs `{needed}`. Add that, or take `{key}` out.")
+        given = [kind for kind in _KINDS if getattr(self, kind) is not None]
+        if not given:
+            raise ValueError(f'it needs one of {", ".join(_KINDS)}, as in query = "mask* OR n95".')
+        if len(given) > 1:
+            raise ValueError(f"it has both `{given[0]}` and `{given[1]}`. Give each a measure of its own.")
+        for key, value in self:
+            if value == {} or (isinstance(value, str) and not value.strip()):
+                raise ValueError(f"`{key}` is empty. Fill it in.")
+        return self
+
+    @property
+    def kind(self) -> Kind:
+        return "subtheme" if self.subtheme else next(kind for kind in _KINDS if getattr(self, kind))
+
+
+def of_kind(settings: Settings, *kinds: Kind) -> dict[str, Measure]:
+    """The declared measures of these kinds, by name."""
+    return {name: measure for name, measure in settings.named(Measure).items() if measure.kind in kinds}
+
+
+class Keys(Settings):
+    measures: dict[Annotated[str, AfterValidator(_measure_name)], Measure] = {}

@@ -167,15 +167,14 @@ class Result:
             >>> [path.name for path in corpus.bursts().save_figures("figures", "pdf")]
             ['001-posts-a-day-with-the-bursts.pdf']
         """
-        from wordtide.display.svg import WIDTHS  # Matplotlib is slow to load.
-        from wordtide.report.exports.pictures import writers
+        from wordtide.report.exports.pictures import writers  # Matplotlib is slow to load.
         from wordtide.report.page import figures
 
         if format not in get_args(FigureFormat):
             raise UserError(f'format={format!r} is not allowed. It should be "svg", "pdf" or "png".')
         with self._connection(self._shown) as connection:
             drawn = figures(self._study, connection, [self._question.analysis])
-        files = writers({name: draw(WIDTHS["wide"]) for name, draw in drawn.items()}, format)
+        files = writers(drawn, format)
         target = Path(folder).expanduser()
         try:
             target.mkdir(parents=True, exist_ok=True)

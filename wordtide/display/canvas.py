@@ -16,6 +16,8 @@ from wordtide.display.palette import BASELINE, INK, MUTED
 
 # For the page's script: each becomes a data- attribute, unless it is None.
 Data = Mapping[str, object]
+# How much wider than `text_width` each weight can be.
+_BOLD = {"normal": 1.0, "bold": 1.15}
 
 
 class Text(NamedTuple):
@@ -28,6 +30,8 @@ class Text(NamedTuple):
     ha: str
     weight: str
     style: str
+    rotation: float
+    """In degrees against the clock, about its x and y."""
 
 
 class Paint(NamedTuple):
@@ -35,7 +39,8 @@ class Paint(NamedTuple):
     edge: str | None = None
     width: float = 1
     alpha: float = 1
-    dashed: bool = False
+    dashes: tuple[float, ...] = ()
+    """The lengths of dashes and gaps in turn, in widths of the line."""
 
 
 class Box(NamedTuple):
@@ -94,12 +99,20 @@ class Canvas:
         ha: str = "left",
         weight: str = "normal",
         style: str = "normal",
+        rotation: float = 0,
         tip: str | None = None,
         data: Data | None = None,
     ) -> None:
-        self._add(Text(x, y, visible(text), size, color, ha, weight, style), tip, data)
+        self._add(Text(x, y, visible(text), size, color, ha, weight, style, rotation), tip, data)
 
-    def line(self, xs: Iterable[float], ys: Iterable[float], color: str, width: float = 1) -> None:
+    def line(
+        self,
+        xs: Iterable[float],
+        ys: Iterable[float],
+        color: str,
+        width: float = 1,
+        dashes: tuple[float, ...] = (),
+    ) -> None:
         """Draw a line, which breaks where a y is not a number."""
         points, codes, is_broken = [], [], True
         for x, y in zip(xs, ys, strict=True):
@@ -108,7 +121,7 @@ class Canvas:
                 codes.append(Outline.MOVETO if is_broken else Outline.LINETO)
             is_broken = isnan(y)
         if points:
-            self.shape(Outline(points, codes), Paint(edge=color, width=width))
+            self.shape(Outline(points, codes), Paint(edge=color, width=width, dashes=dashes))
 
     def box(
         self,
@@ -150,6 +163,25 @@ class Canvas:
             self.text(x + 20, y + 12, name, color=INK)
             x += 32 + text_width(name, 12)
         return y + 19
+
+    def paragraph(
+        self, y: float, text: str, size: float, color: str = MUTED, weight: str = "normal"
+    ) -> float:
+        """Draw a text in lines of the canvas' width from `y` down, and return the y below them."""
+        lines: list[str] = []
+        for word in text.split():
+            if lines and text_width(f"{lines[-1]} {word}", size) <= self.width / _BOLD[weight]:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        for line in lines:
+            self.text(0, y + size, fitted(line, size, self.width / _BOLD[weight]), size, color, weight=weight)
+            y += 1.35 * size
+        return y
+
+    def target(self, x: float, y: float, width: float, height: float, tip: str, data: Data) -> None:
+        """An unseen box that answers the pointer."""
+        self._add(Box(x, y, width, height, Paint()), tip, data)
 
     def _add(self, mark: Mark, tip: str | None, data: Data | None) -> None:
         data = {name: value for name, value in (data or {}).items() if value is not None}

@@ -8,3 +8,5 @@ class Finding(NamedTuple):
     anchor: str
     """The part of the page that has the details."""
     text: str
+    is_headline: bool = False
+    """Whether it answers what the study asked, and so stands before the others."""

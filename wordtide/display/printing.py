@@ -112,12 +112,13 @@ def figure_of(canvas: Canvas) -> Figure:
 def _artist(mark: Mark) -> Artist:
     if isinstance(mark, Text):
         font = mark._asdict()
-        return Label(font.pop("x"), font.pop("y"), font.pop("text"), parse_math=False, **font)
+        place = font.pop("x"), font.pop("y"), font.pop("text")
+        return Label(*place, parse_math=False, rotation_mode="anchor", **font)
     paint: dict[str, Any] = {
         "facecolor": mark.paint.fill or "none",
         "edgecolor": mark.paint.edge or "none",
         "linewidth": mark.paint.width,
-        "linestyle": (0, (2, 2)) if mark.paint.dashed else "solid",
+        "linestyle": (0, mark.paint.dashes) if mark.paint.dashes else "solid",
         "alpha": mark.paint.alpha,
         "joinstyle": "round",
     }

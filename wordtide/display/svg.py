@@ -46,6 +46,7 @@ def _mark(mark: Mark) -> str:
             "text-anchor": _ANCHORS[mark.ha],
             "font-weight": None if mark.weight == "normal" else mark.weight,
             "font-style": None if mark.style == "normal" else mark.style,
+            "transform": f"rotate({-mark.rotation:g} {mark.x:g} {mark.y:g})" if mark.rotation else None,
         }
         return _element("text", attributes, escape(mark.text))
     if isinstance(mark, Box):
@@ -72,7 +73,7 @@ def _painted(tag: str, paint: Paint, **geometry: object) -> str:
         "fill": paint.fill or "none",
         "stroke": paint.edge,
         "stroke-width": paint.edge and paint.width,
-        "stroke-dasharray": f"{2 * paint.width:g}" if paint.dashed else None,
+        "stroke-dasharray": " ".join(f"{length * paint.width:g}" for length in paint.dashes) or None,
         "opacity": None if paint.alpha == 1 else paint.alpha,
     }
     return _element(tag, geometry | colours)

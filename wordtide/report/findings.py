@@ -19,5 +19,7 @@ def findings(study: Study, connection: duckdb.DuckDBPyConnection) -> list[str]:
 
 
 def summarize(reader: Reader, analyses: Iterable[str] = ANALYSES) -> list[Finding]:
-    modules = [ledger, *modules_named("report.findings", analyses).values()]
-    return [finding for module in modules for finding in module.tell(reader)]
+    """What was read, then the headlines, which must not need scrolling, then the rest in the order of the page."""
+    modules = modules_named("report.findings", analyses).values()
+    found = [finding for module in modules for finding in module.tell(reader)]
+    return [*ledger.tell(reader), *sorted(found, key=lambda finding: not finding.is_headline)]

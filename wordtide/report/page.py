@@ -14,10 +14,10 @@ from wordtide.analysis import ANALYSES, modules_named
 from wordtide.core import wording
 from wordtide.core.study import Study
 from wordtide.display import palette
-from wordtide.display.canvas import Draw
+from wordtide.display.canvas import Canvas, Draw
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
-from wordtide.display.svg import inline
+from wordtide.display.svg import WIDTHS, inline
 from wordtide.report import inputs
 from wordtide.report.findings import summarize
 from wordtide.report.methods import write_methods
@@ -33,9 +33,22 @@ class _Placed(NamedTuple):
     stem: str
 
 
+# A figure that is drawn for a paper is as wide as its text block, in points, and so needs no shrinking.
+_PAPER_WIDTH = 470
+_Place = Callable[[Draw, str], str]
+
+
+def _omit(draw: Draw, description: str) -> str:
+    return ""
+
+
+# How a template places a figure: `inline` both shows and exports it, and each of the others does one of the two.
+_ON_A_PAGE: dict[str, _Place] = {"inline": inline, "on_page": inline, "for_paper": _omit}
+
+
 def render_report(study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> str:
     """With `sharing`, it holds no post."""
-    return _render(Reader(study, connection, sharing=sharing), inline, ANALYSES)
+    return _render(Reader(study, connection, sharing=sharing), _ON_A_PAGE, ANALYSES)
 
 
 def render_section(
@@ -53,7 +66,6 @@ def render_section(
         reader,
         section_script(analysis),
         _script_data([(section, stem, found)]) | {"inNotebook": True},
-        inline=inline,
         findings=summarize(reader, [analysis]),
         section=section,
         stem=stem,
@@ -61,21 +73,27 @@ def render_section(
         style=_style(placed),
         in_notebook=True,
         reworded=reworded,
+        **_ON_A_PAGE,
     )
 
 
 def figures(
     study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
-) -> dict[str, Draw]:
+) -> dict[str, Canvas]:
     """The page's figures in order, each under a name that can be a file's."""
-    found: dict[str, Draw] = {}
+    found: dict[str, Canvas] = {}
 
-    def note(draw: Draw, description: str) -> str:
+    def note(width: int, draw: Draw, description: str) -> str:
         words = "-".join(re.findall(r"\w+", description.lower()))
-        found[f"{len(found) + 1:03}-{words[:46].rstrip('-')}"] = draw
+        found[f"{len(found) + 1:03}-{words[:46].rstrip('-')}"] = draw(width)
         return ""
 
-    _render(Reader(study, connection, sharing=True), note, analyses)
+    placing: dict[str, _Place] = {
+        "inline": partial(note, WIDTHS["wide"]),
+        "on_page": _omit,
+        "for_paper": partial(note, _PAPER_WIDTH),
+    }
+    _render(Reader(study, connection, sharing=True), placing, analyses)
     return found
 
 
@@ -89,7 +107,7 @@ def _sections(analyses: Sequence[str]) -> list[_Placed]:
     ]
 
 
-def _render(reader: Reader, place_figure: Callable[[Draw, str], str], analyses: Sequence[str]) -> str:
+def _render(reader: Reader, placing: dict[str, _Place], analyses: Sequence[str]) -> str:
     sections = _sections(analyses)
     gathered = [(section, stem, section.gather(reader)) for section, stem in sections]
     shown = [(section, stem, found) for section, stem, found in gathered if found]
@@ -98,7 +116,6 @@ def _render(reader: Reader, place_figure: Callable[[Draw, str], str], analyses: 
         reader,
         script(),
         _script_data(shown),
-        inline=place_figure,
         findings=summarize(reader, analyses),
         sections=shown,
         absent=[(section, stem.rpartition("/")[0]) for section, stem, found in gathered if not found],
@@ -106,6 +123,7 @@ def _render(reader: Reader, place_figure: Callable[[Draw, str], str], analyses: 
         in_notebook=False,
         reworded=str,
         least_voices=LEAST_VOICES,
+        **placing,
     )
 
 

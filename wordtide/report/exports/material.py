@@ -10,7 +10,6 @@ from wordtide.core.study import Study
 from wordtide.core.tables import Table
 from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
-from wordtide.display.svg import WIDTHS
 from wordtide.report.page import figures
 
 log = logging.getLogger("wordtide")
@@ -30,7 +29,7 @@ class Material:
 
     @cached_property
     def figures(self) -> dict[str, Canvas]:
-        return {name: draw(WIDTHS["wide"]) for name, draw in figures(self.study, self.connection).items()}
+        return figures(self.study, self.connection)
 
     def names(self, query: str) -> list[str]:
         """The distinct values of a query's one column."""

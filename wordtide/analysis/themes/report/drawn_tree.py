@@ -89,5 +89,5 @@ def draw_branches(
     for (theme, is_weak), points in strokes.items():
         canvas.shape(
             Outline(points, [Outline.MOVETO, Outline.LINETO] * (len(points) // 2)),
-            Paint(edge=theme_colour(theme) if theme else MUTED, width=1.3, dashed=is_weak),
+            Paint(edge=theme_colour(theme) if theme else MUTED, width=1.3, dashes=(2, 2) if is_weak else ()),
         )

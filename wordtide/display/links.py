@@ -1,11 +1,14 @@
 """What a click on the page can open. Sections and their templates ask for a view, and put its number on a button."""
 
+from datetime import date
 from typing import NamedTuple
 
-from wordtide.display.selection import Kind, Selection
+from wordtide.display.selection import Kind, Limits, Selection
 
 # Past this, words are plain text. The page's own caps leave it to studies with dozens of seeds.
 MOST_VIEWS = 30_000
+# The points of all lines of shares. They are counted apart, so that they take no word's place.
+MOST_POINTS = 4_000
 
 
 class View(NamedTuple):
@@ -24,6 +27,7 @@ class Links:
         self.related: dict[int, list[int]] = {}
         """For a word's view, those of its strongest pairs."""
         self._ordered, self._room = ordered, MOST_VIEWS if enabled else 0
+        self._points_left = MOST_POINTS if enabled else 0
 
     def slice(self, name: str) -> int | None:
         return self.number(View("", (Selection("slice", name),), ()))
@@ -36,6 +40,27 @@ class Links:
 
     def pair(self, word_a: str, word_b: str, *slices: str, distinct: bool = False) -> int | None:
         return self._of_words("pair", self.pair_name(word_a, word_b), (word_a, word_b), slices, distinct)
+
+    def measure(
+        self,
+        measure: str,
+        variable: str | None = None,
+        value: str | None = None,
+        start: date | None = None,
+        end: date | None = None,
+    ) -> int | None:
+        """The posts that a row of `measure_shares` counts as matching, from `start` to `end`, both included.
+
+        Without a variable it is of all posts, and without a value of the posts that have none.
+        """
+        limits = Limits(() if variable is None else ((variable, value),), start, end)
+        view = View(measure, (Selection("measure", "all", (measure,), limits=limits),), ())
+        if (start or end) and view not in self.views:
+            if not self._points_left:
+                return None
+            self._points_left -= 1
+            self._room += 1
+        return self.number(view)
 
     def pair_name(self, word_a: str, word_b: str) -> str:
         """A phrase can stand among pairs, as both words."""

@@ -1,19 +1,37 @@
 """What a number counts."""
 
 import shlex
+from datetime import date
 from typing import Literal, NamedTuple
 
 from wordtide.core.wording import counted
 
-Kind = Literal["slice", "theme", "domain", "word", "pair", "meaning", "marker"]
+Kind = Literal["slice", "theme", "domain", "word", "pair", "meaning", "marker", "measure"]
 Unit = Literal["post", "text", "use"]
+
+
+class Limits(NamedTuple):
+    """What narrows a slice: values of variables, and a run of days with both ends included."""
+
+    where: tuple[tuple[str, str | None], ...] = ()
+    """Variables, each with a value or with None for no value. A post needs one of those given for each variable."""
+    first_day: date | None = None
+    last_day: date | None = None
+
+    @property
+    def options(self) -> list[str]:
+        given = [("--where", f"{variable}={value or ''}") for variable, value in self.where]
+        given += [
+            (option, str(day)) for option, day in (("--from", self.first_day), ("--to", self.last_day)) if day
+        ]
+        return [word for pair in given for word in pair]
 
 
 class Selection(NamedTuple):
     kind: Kind
     slice: str
     words: tuple[str, ...] = ()
-    """The word, the pair, a domain's seed, or a burst's marking term."""
+    """The word, the pair, a domain's seed, a burst's marking term, or a measure."""
     number: int | None = None
     """The theme or subtheme."""
     against: str | None = None
@@ -22,11 +40,12 @@ class Selection(NamedTuple):
     """Of a domain's posts, only those that do not hold its seed."""
     distinct: bool = False
     """Count distinct posts, as the tests of change do."""
+    limits: Limits = Limits()
 
     @property
     def is_of_posts(self) -> bool:
         """Whether it counts every post, and not distinct texts or posts."""
-        return self.kind in ("slice", "theme", "domain", "marker") and not self.distinct
+        return self.kind in ("slice", "theme", "domain", "marker", "measure") and not self.distinct
 
     def unit(self, weight: str) -> Unit:
         """What the tables count it in, given the study's `pairs.weight`."""
@@ -43,7 +62,9 @@ class Selection(NamedTuple):
         if self.number is not None:
             options += ["--theme" if self.kind == "theme" else "--subtheme", str(self.number)]
         flags = {"--without-seed": self.without_seed, "--distinct": self.distinct}
-        return shlex.join([*options, *(flag for flag, is_set in flags.items() if is_set)])
+        return shlex.join(
+            [*options, *self.limits.options, *(flag for flag, is_set in flags.items() if is_set)]
+        )
 
 
 class Total(NamedTuple):

@@ -64,12 +64,22 @@ def has_nearness(query: str) -> bool:
 
 def word_patterns(query: str, vocabulary: Vocabulary, forms: WordForms) -> list[str]:
     """Regular expressions for the terms of a query that can be read, and for each word of its phrases."""
+    named, terms = _named_terms(query, vocabulary, forms)
+    words = {forms.word_of(token) for tokens in terms.split.values() for token in tokens}
+    return [*terms.patterns(named), *map(re.escape, sorted(words))]
+
+
+def term_patterns(query: str, vocabulary: Vocabulary, forms: WordForms) -> list[str]:
+    """The same for its whole terms alone."""
+    named, terms = _named_terms(query, vocabulary, forms)
+    return terms.patterns(named)
+
+
+def _named_terms(query: str, vocabulary: Vocabulary, forms: WordForms) -> tuple[list[Token], Terms]:
     query = query.translate(_CURLY_QUOTES)
     plain = query if vocabulary.tokenizer == "plain" else _with_dots_for_gender_marks(query)
     named = _terms(_parse(plain, vocabulary.tokenizer))
-    terms = replace(Terms.of(named, vocabulary, forms), in_marked_posts=True)
-    words = {forms.word_of(token) for tokens in terms.split.values() for token in tokens}
-    return [*terms.patterns(named), *map(re.escape, sorted(words))]
+    return named, replace(Terms.of(named, vocabulary, forms), in_marked_posts=True)
 
 
 def _query_condition(query: str, vocabulary: Vocabulary, forms: WordForms) -> str:

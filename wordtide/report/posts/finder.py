@@ -19,7 +19,8 @@ from wordtide.analysis.profiles.reference import reference_of
 from wordtide.analysis.slices.members import members_by_slice
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.display.selection import Selection, Total, Unit
+from wordtide.display.selection import Limits, Selection, Total, Unit
+from wordtide.report.posts.points import posts_of_points
 
 _POST = "md5_number_lower(source || ' ' || post_id)"
 _WANTED = pl.Schema({"selection": pl.Int64, "word_a": pl.String, "word_b": pl.String, "number": pl.Int64})
@@ -43,13 +44,16 @@ class Finder:
         totals, drawn = [Total(0, 0)] * len(selections), defaultdict(list)
         for _, group in groupby(sorted(enumerate(selections), key=_family), _family):
             wanted = list(group)
+            units = self._points(wanted) if wanted[0][1].kind == "measure" else self._units(wanted)
             found = self._connection.sql(
                 "SELECT selection, count(*) AS units, sum(copies * uses)::BIGINT AS uses, "
-                f"min_by(unit, {self._rank}, {size}) AS unit FROM ({self._units(wanted)}) GROUP BY selection"
+                f"min_by(unit, {self._rank}, {size}) AS unit FROM ({units}) GROUP BY selection"
             ).pl()
             for place, *total in found.drop("unit").iter_rows():
                 totals[place] = Total(*total)
-            drawn[self._carriers(wanted[0][1])].append(found.select("selection", "unit").explode("unit"))
+            drawn[self._carriers(wanted[0][1]._replace(limits=Limits()))].append(
+                found.select("selection", "unit").explode("unit")
+            )
         # The posts' text is read once for all, as that takes longer than the finding.
         self._connection.register(
             "firsts", pl.concat(self._first_posts(carriers, units) for carriers, units in drawn.items())
@@ -61,6 +65,10 @@ class Finder:
             f"ORDER BY selection, {self._rank}"
         )
         return totals, posts.pl()
+
+    def _points(self, wanted: Sequence[tuple[int, Selection]]) -> str:
+        posts = posts_of_points(self._study, self._connection, wanted)
+        return f"SELECT selection, {_POST} AS unit, 1 AS copies, 1 AS uses FROM ({posts})"
 
     def _first_posts(self, carriers: str, drawn: list[pl.DataFrame]) -> pl.DataFrame:
         self._connection.register("drawn", pl.concat(drawn))
@@ -102,7 +110,7 @@ class Finder:
         """A query for the selection, unit, copies and uses of numbered selections of one family."""
         rows = [(place, *(*selection.words, None, None)[:2], selection.number) for place, selection in wanted]
         self._connection.register("wanted", pl.DataFrame(rows, _WANTED, orient="row"))
-        kind, name, words, _, against, without_seed, distinct = wanted[0][1]
+        kind, name, words, _, against, without_seed, distinct, _ = wanted[0][1]
         members, pairs = self._members_of(wanted[0][1]), self._settings.pairs
         of_slice = f"WHERE slice = {literal(name)}"
         posts = f"selection, {_POST} AS unit, 1 AS copies, 1 AS uses FROM"
@@ -197,5 +205,5 @@ class Finder:
 
 def _family(numbered: tuple[int, Selection]) -> tuple[str, ...]:
     """What the selections share that can be found in one pass."""
-    kind, name, words, _, against, without_seed, distinct = numbered[1]
+    kind, name, words, _, against, without_seed, distinct, _ = numbered[1]
     return (kind, name, against or "", str(distinct), str(without_seed), *(words if kind == "domain" else ()))

@@ -30,7 +30,7 @@ function sideColumn(side, title) {
     html("h4", {}, side.name !== title && html("bdi", {}, side.name), " ", html("span", { class: "quiet" }, side.period)),
     html("p", { class: "total" }, side.total),
     side.units && [
-      html("p", { class: "note" }, note),
+      drawn && html("p", { class: "note" }, note),
       html("ol", {}, side.sample.map(postItem)),
       !DATA.inNotebook && html("pre", {}, html("span", { class: "quiet" }, "# to list them all\n"), `wordtide posts DIR ${side.options}`),
     ],

@@ -3,6 +3,7 @@
   const MOST = 40;
   const field = document.getElementById("search");
   const found = document.getElementById("found");
+  // Not measures, whose thousands of points would bury the word.
   const KINDS = { word: "word", pair: "pair", meaning: "meaning", marker: "marking term", theme: "", domain: "", slice: "" };
   let index = null;
 
@@ -12,7 +13,7 @@
     return VIEWS.map((view, place) => {
       const words = view.title.split(/[\s,“”]+/), ways = words.flatMap(cached);
       return { view, place, ways: words.length > 1 ? [] : ways, parts: ways.flatMap((way) => way.split(" ")) };
-    });
+    }).filter(({ view }) => view.kind in KINDS);
   }
 
   // The word itself, then one of its forms, then what holds it whole, then what holds a word that starts with it.

@@ -13,6 +13,7 @@ ANALYSES = (
     "cascade",
     "change",
     "measures",
+    "shares",
     "sensitivity",
     "themes",
     "leads",

@@ -6,6 +6,7 @@ from wordtide.analysis.measures.definition import Definition
 from wordtide.analysis.measures.queries import matched_queries
 from wordtide.analysis.measures.settings import Measure, of_kind
 from wordtide.analysis.slices.members import query_condition
+from wordtide.assets.model_measures import model_scores  # noqa: F401 - a step of this analysis
 from wordtide.assets.step import step
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
@@ -88,7 +89,7 @@ def _write_posts(build: Build, definitions: list[Definition]) -> None:
             part = f"measure {one.measure}"
             selects[part] = (
                 f"SELECT {literal(one.measure)} AS measure, source, day, post_id FROM query_matches "
-                f"SEMI JOIN (\n{one.posts}\n) USING (source, post_id) WHERE text_id % {one.one_in} = 0"
+                f"SEMI JOIN (\n{one.posts}\n) USING (source, post_id)"
             )
             materials[part] = selects[part], one.made_from, matched
     for part in filter(None, build.stale_parts(materials)):

@@ -1,0 +1,1 @@
+"""The methods text of the checks. The section of the shares shows their tables."""

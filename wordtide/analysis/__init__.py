@@ -14,6 +14,7 @@ ANALYSES = (
     "change",
     "measures",
     "shares",
+    "coding",
     "sensitivity",
     "themes",
     "leads",

@@ -14,27 +14,39 @@ TABLES = (
         MEASURE,
         count("draws", "The samples that were drawn."),
         count("drawn", "Their posts."),
-        count("coded", "Those whose codes count. While it is 0, the measure is unchecked and has no figures."),
+        count(
+            "coded", "Those whose codes count. While it is 0, the measure is unchecked and has no figures."
+        ),
         count("skipped", "Those left blank among coded ones. The intervals allow for either answer."),
         count("coders", "The coders, without the column `final`."),
         count("double_coded", "The distinct texts that two coders or more have coded."),
         count("disagreements", "Those on which they differ."),
-        number("alpha", "Krippendorff's alpha on those texts. Null if there are none, or all codes are alike."),
+        number(
+            "alpha", "Krippendorff's alpha on those texts. Null if there are none, or all codes are alike."
+        ),
         count("true_positives", "The coded posts of which measure and coders say yes. Not weighted."),
         count("false_positives", "Those of which only the measure does."),
         count("false_negatives", "Those of which only the coders do."),
-        count("true_negatives", "Those of which neither does. A post with tied codes is in none of the four."),
-        number("precision", "Of the covered posts that the measure says yes of, the share that coders would."),
+        count(
+            "true_negatives", "Those of which neither does. A post with tied codes is in none of the four."
+        ),
+        number(
+            "precision", "Of the covered posts that the measure says yes of, the share that coders would."
+        ),
         number("precision_low", "The lower end of its 95% interval."),
         number("precision_high", "The upper end."),
-        number("recall", "Of the covered posts that coders would say yes of, the share that the measure does."),
+        number(
+            "recall", "Of the covered posts that coders would say yes of, the share that the measure does."
+        ),
         number("recall_low", "The lower end of its 95% interval."),
         number("recall_high", "The upper end."),
         count("covered_posts", "The posts that a coded sample was drawn from. All figures are for these."),
         count("new_posts", "The other posts that the measure has judged, of which the codes say nothing."),
         flag("is_outgrown", "Whether those are over a tenth of all."),
         count("changed_posts", "The covered posts on which the measure has changed its answer since a draw."),
-        text("notice", "What a reader of the figures must know, and what to do, in sentences.", Holds.SENTENCE),
+        text(
+            "notice", "What a reader of the figures must know, and what to do, in sentences.", Holds.SENTENCE
+        ),
         made_from={"precision recall covered_posts new_posts changed_posts": _CODES},
     ),
     table(
@@ -47,7 +59,9 @@ TABLES = (
         DAY,
         text("post_id", "As in `raw_posts`.", Holds.POST),
         count("draw", "The number of the first sample that has it."),
-        label("stratum", "What it was drawn as: `yes`, `nearest`, `near` or `far`, with `new` for a later post."),
+        label(
+            "stratum", "What it was drawn as: `yes`, `nearest`, `near` or `far`, with `new` for a later post."
+        ),
         flag("is_yes", "What the measure says of it now."),
         count("yeses", "The coders who say yes."),
         count("noes", "Those who say no."),
@@ -71,7 +85,10 @@ TABLES = (
         number("high", "The upper end."),
         number("coding_low", "The lower end for these very posts, where only the sample of codes is chance."),
         number("coding_high", "The upper end."),
-        made_from={"raw_share share coding_low coding_high": _CODES, "low high": "measure_shares.effective_posts"},
+        made_from={
+            "raw_share share coding_low coding_high": _CODES,
+            "low high": "measure_shares.effective_posts",
+        },
     ),
     table(
         "corrected_differences",
@@ -81,7 +98,9 @@ TABLES = (
         _VARIABLE,
         text("value_a", "As in `share_tests`.", Holds.COMMUNITY),
         text("value_b", "The other group.", Holds.COMMUNITY),
-        number("difference", "The corrected share of `value_b` less that of `value_a`, each on all its days."),
+        number(
+            "difference", "The corrected share of `value_b` less that of `value_a`, each on all its days."
+        ),
         number("low", "The lower end of its 95% interval, for the codes and for the test's units."),
         number("high", "The upper end."),
         made_from={"difference": _CODES, "low high": "share_tests.low share_tests.high"},

@@ -13,6 +13,7 @@ from wordtide.ingest.words.post_words import ARROW
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.resources.build import Build, Partition, by_month
 from wordtide.resources.drafts import year_of
+from wordtide.resources.path_values import patterns_with_variables, values_by_file
 from wordtide.resources.tasks.tokenizing import Month, Recipe, tokenize_months
 
 THIN_YEAR_POSTS = 20_000
@@ -23,18 +24,26 @@ _POSTS_A_TASK = 20_000
     models=["raw_posts", "partition_digests"],
     # The ledger's checks must pass first.
     reads=["import_ledger"],
-    settings=lambda study: study.settings.timezone,
+    settings=lambda study: (study.settings.timezone, patterns_with_variables(study)),
     partitioned=True,
 )
 def raw_posts(build: Build) -> None:
-    days = build.frame("partition_digests")
+    from_paths = values_by_file(build.study, build.catalog.inputs)
+    build.connection.register("path_values", from_paths)
+    has_kept = not build.query(
+        "SELECT true FROM imported_rows WHERE variables IS NOT NULL LIMIT 1"
+    ).is_empty()
+    has_variables = has_kept or not from_paths.is_empty()
+    days = build.frame("partition_digests", has_variables=has_variables)
     digests = days["source", "day", "digest"].iter_rows()
     stale = build.stale_partitions({Partition(day, source): digest for source, day, digest in digests})
     years = days.group_by("source", pl.col("day").dt.year()).agg(pl.col("posts").sum())
     thin = frozenset(
         f"{source} {year}" for source, year, posts in years.iter_rows() if posts <= THIN_YEAR_POSTS
     )
-    build.write_partitions("raw_posts", build.model("raw_posts", partitions=stale), thin)
+    build.write_partitions(
+        "raw_posts", build.model("raw_posts", partitions=stale, has_variables=has_variables), thin
+    )
 
 
 def _token_settings(study: Study) -> object:

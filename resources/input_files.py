@@ -11,8 +11,10 @@ from pathlib import Path
 from wordtide.analysis.barriers.settings import Barriers
 from wordtide.analysis.cascade.settings import Review
 from wordtide.analysis.leads.settings import Series
+from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, list_some
 from wordtide.core.fingerprint import fingerprint
+from wordtide.core.path_variables import braced_names, path_values
 from wordtide.core.settings import Source
 from wordtide.core.study import UNMATCHED_FILE, Study
 from wordtide.ingest.files import Matches, find_files, matching_files, spelled_out
@@ -36,6 +38,8 @@ def pattern_of(study: Study, source: str, label: str) -> str:
     for pattern in study.patterns(source):
         given = spelled_out(study.folder, pattern)
         if place.is_relative_to(given) or fnmatch(str(place), str(given).replace(f"**{os.sep}", "*")):
+            return pattern
+        if (names := braced_names(pattern)) and path_values(study.folder, pattern, names, label):
             return pattern
     return ""
 
@@ -76,6 +80,7 @@ def files_without_posts(study: Study, pattern: str) -> set[Path]:
     named = [
         UNMATCHED_FILE,
         *(table.path for table in (settings[Barriers].tables.values() if settings.get(Barriers) else ())),
+        *(joined.path for joined in settings.named(JoinedVariable).values()),
         *(series.path for series in settings.named(Series).values()),
         *(settings.text.keep, settings.text.drop, settings.text.include),
         *(

@@ -7,7 +7,7 @@ WITH read_rows AS NOT MATERIALIZED (
 
 without_id AS (
     SELECT
-        file, member, record, posted_at, author, publisher,
+        file, member, record, posted_at, author, publisher, variables,
         {{ ref('details') }} AS details,
         -- An article that is cited for two events is a post about each.
         url || coalesce('#' || event, '') AS address,
@@ -40,13 +40,13 @@ made_ids AS (
     LEFT JOIN own_urls
         ON (without_id.file, without_id.address) = (own_urls.file, own_urls.address)
         AND without_id.member IS NOT DISTINCT FROM own_urls.member
-    WINDOW same_content AS (PARTITION BY without_id.file, without_id.member, content ORDER BY details, record)
+    WINDOW same_content AS (PARTITION BY without_id.file, without_id.member, content ORDER BY details, variables, record)
 )
 
 SELECT
     source, file, version, record, member, line, reason, detail, stands_for, is_garbled,
     coalesce(read_rows.post_id, made_ids.post_id) AS post_id,
     digest, posted_at, author, community, fields, language, url, is_repost,
-    event, publisher, domain, category, concepts, encoding, accented
+    event, publisher, domain, category, concepts, encoding, accented, variables
 FROM read_rows
 LEFT JOIN made_ids USING (file, record)

@@ -2,7 +2,8 @@
 SELECT
     source, file, version, record, coalesce(matches.post_id, unwanted.post_id) AS post_id,
     unwanted.post_id IS NULL AND is_duplicate AS is_duplicate,
-    unwanted.post_id IS NOT NULL AS is_filtered
+    unwanted.post_id IS NOT NULL AS is_filtered,
+    CASE WHEN unwanted.post_id IS NULL THEN kept_id END AS kept_id
 FROM {{ ref('matches') }} AS matches
 FULL JOIN (
     SELECT source, file, version, record, post_id

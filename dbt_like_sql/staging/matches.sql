@@ -26,7 +26,7 @@ candidates AS NOT MATERIALIZED (
 
 rivals AS MATERIALIZED (
     SELECT
-        source, file, version, member, record, part, id, post_id, posted_at, author, has_weak_id, lacks_id,
+        source, file, version, member, record, part, id, post_id, posted_at, author, has_weak_id, lacks_id, variables,
         CASE WHEN has_made_id THEN split_part(post_id, '-', 2)::BIGINT ELSE 1 END AS least_occurrence,
         {{ ref('wording') }} AS wording,
         length(array_to_string(fields, ' ')) < 30 AS is_short,
@@ -160,7 +160,7 @@ ranked AS (
     SELECT
         *,
         row_number() OVER (
-            ORDER BY NOT is_sure, version > 1, is_cut_copy, file, version, member, posted_at, details, record
+            ORDER BY NOT is_sure, version > 1, is_cut_copy, file, version, member, posted_at, details, variables, record
         ) AS rank
     FROM named
 ),
@@ -179,11 +179,15 @@ matched AS (
         *,
         NOT is_sure AND (
             occurrence <= count(*) FILTER (is_sure AND NOT repeats_id) OVER (PARTITION BY content)
-            OR part <> first(part) OVER (PARTITION BY content, occurrence ORDER BY rank)
-        ) AS repeats_content
+            OR part <> first(part) OVER twins
+        ) AS repeats_content,
+        first(own_id) OVER twins AS twin_id
     FROM counted
+    WINDOW twins AS (PARTITION BY content, occurrence ORDER BY rank)
 )
 
-SELECT source, file, version, record, own_id AS post_id, repeats_id OR repeats_content AS is_duplicate
+SELECT
+    source, file, version, record, own_id AS post_id, repeats_id OR repeats_content AS is_duplicate,
+    CASE WHEN repeats_content THEN twin_id WHEN repeats_id THEN own_id END AS kept_id
 FROM matched
 WHERE is_renamed OR repeats_id OR repeats_content

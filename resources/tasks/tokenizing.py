@@ -15,7 +15,7 @@ from wordtide.ingest.words.post_words import stream_of, tokenized_posts
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.resources.drafts import Draft, ThinYears, as_stored, read_groups, regrouped, write_by_period
 
-_COLUMNS = ("source", "day", "post_id", "posted_at", "author", "community", "language", "fields")
+_COLUMNS = ("source", "day", "post_id", "posted_at", "author", "community", "language", "fields", "variables")
 
 
 class Month(NamedTuple):

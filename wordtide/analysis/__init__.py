@@ -7,6 +7,7 @@ from types import ModuleType
 
 # In the order of the report.
 ANALYSES = (
+    "variables",
     "bursts",
     "profiles",
     "slices",

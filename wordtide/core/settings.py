@@ -15,6 +15,7 @@ from wordtide.core.languages import language_code
 from wordtide.core.section import Day, Names, Section, WordList, sections_in
 from wordtide.core.seeds import SEED_SLICE, checked_seeds
 from wordtide.core.team_settings import Dagster
+from wordtide.core.variable_names import VariableName
 
 # Each pair of sources is tested for a lead, and each source has a partition a day.
 MOST_SOURCES = 100
@@ -95,7 +96,7 @@ class Source(Section):
     """A named input."""
 
     paths: Names = []
-    """Files, folders or globs, relative to the study or absolute."""
+    """Files, folders or globs, relative to the study or absolute. A name in braces, as `{state}`, is a variable."""
     feed: Feed | None = None
     """A service to fetch posts from, beside `paths` or in their place."""
     format: str | None = None
@@ -114,6 +115,8 @@ class Source(Section):
     """Read only the posts of these subreddits, pages or outlets, in any letter case. Left out, all."""
     mode: Literal["replace", "append"] | None = None
     """Whether the posts that a rewritten file no longer holds leave or stay. Left out, they stay with a notice."""
+    variables: dict[VariableName, str] = {}
+    """Columns to keep, each under a variable's name: `{ flair = "link_flair_text" }`."""
     columns: Columns = Columns()
 
     @model_validator(mode="after")

@@ -32,6 +32,8 @@ class Holds(Enum):
     """A post's id, beside a column `source`."""
     AUTHOR = auto()
     COMMUNITY = auto()
+    VALUE = auto()
+    """A value of the variable that the column `variable` names. It may be a handle, or a place with one author."""
     SERIES = auto()
     """A name from study.toml, or a community."""
     MOVER = auto()

@@ -28,10 +28,12 @@ from wordtide.ingest.spellings import (
     ZONE_NAMES,
     all_named,
     first_named,
+    named_like,
     plain,
     text_columns,
 )
 from wordtide.ingest.streams import NoRows, NoTable
+from wordtide.ingest.variable_cells import VARIABLE_ROLE
 from wordtide.ingest.zones import is_zone
 
 # A date that went through a spreadsheet or pandas comes back with a midnight.
@@ -99,6 +101,9 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
             f"{table.file.path} has no column for the community, which `communities` in study.toml filters on. "
             f'{_listing(columns)} Name it under its source: columns = {{ community = "..." }}'
         )
+    # A source's files may differ, as Reddit's comments and submissions do, so one may lack a kept column.
+    for variable, name in table.file.source.variables.items():
+        roles[VARIABLE_ROLE + variable] = table.column_named(name)
     return {role: tuple(dict.fromkeys(roles[role])) for role in (*Columns.model_fields, *roles)}
 
 
@@ -151,9 +156,8 @@ def _listed(given: str | list[str]) -> list[str]:
 
 def _mapped_column(table: Table, role: str, name: str) -> str:
     columns = list(table.sample)
-    alike = [column for column in columns if plain(column) == plain(name) != ""]
-    if name in columns or len(alike) == 1:
-        return name if name in columns else alike[0]
+    if found := named_like(columns, name):
+        return found[0]
     raise MissingColumn(
         f"{table.file.path} has no column {name!r}, which study.toml names as the {role}."
         f"{did_you_mean(name, columns)} {_listing(columns)} "

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.exported import Exported
+from wordtide.core.path_variables import as_glob, variables_in
 from wordtide.core.settings import Source
 from wordtide.core.study import FEEDS_FOLDER, FROZEN_FOLDER, REPORT_FILE
 from wordtide.ingest.file_names import NO_EXPORT, Verdict, verdict_on
@@ -86,6 +87,7 @@ def _expand(study_folder: Path, pattern: str, source: Source) -> Matches:
         walk(literal, literal.resolve(), named=True)
         return found
     # With root_dir, brackets in the study's own path are not taken for a pattern.
+    pattern = as_glob(pattern, variables_in(study_folder, pattern))
     matches = glob.glob(os.path.expanduser(pattern), root_dir=study_folder, recursive=True)  # noqa: PTH111, PTH207
     for path in (spelled_out(study_folder, match) for match in sorted(matches)):
         walk(path, Path(os.path.realpath(path)))
@@ -103,7 +105,7 @@ def _why_nothing(study_folder: Path, pattern: str, matches: Matches) -> str:
         return f"the folder {path} holds no export. Put CSV, Excel, JSON or Parquet files in it."
     if Exported(study_folder).seems_to_hold(path):
         return f"{path} was written by `wordtide export`, and holds no posts. {fix}"
-    if re.search(r"[*?[]", pattern):
+    if re.search(r"[*?[{]", pattern):
         return f"no export matches {path}. {fix}"
     neighbours = [file.name for file in path.parent.glob("*")]
     return f"{path} does not exist.{did_you_mean(path.name, neighbours)} {fix}"

@@ -20,6 +20,7 @@ from wordtide.ingest.rows import MISSING, MISSING_OR_LOST, cleaned_rows, or_null
 from wordtide.ingest.spellings import plain
 from wordtide.ingest.tally import Tally
 from wordtide.ingest.times import Calendar, TimeReader, days_as_written
+from wordtide.ingest.variable_cells import VARIABLE_ROLE
 from wordtide.ingest.zones import UnclearTime
 
 _SMALL_BYTES = 64_000
@@ -117,7 +118,8 @@ class Part:
             missing = {"time": [""], "text": MISSING, "comment": MISSING}.get(
                 role, ["", *CELL_ERRORS] if keeps_na else MISSING_OR_LOST
             )
-            return or_null(pl.col(str(self.columns.index(name))), missing)
+            written = pl.col(str(self.columns.index(name)))
+            return written if role.startswith(VARIABLE_ROLE) else or_null(written, missing)
 
         cells = {
             role: [cell(role, name) for name in names] or [pl.lit(None, pl.String)]

@@ -11,6 +11,7 @@ from wordtide.ingest.formats.base import NOT_A_POST, printable
 from wordtide.ingest.garbled import looks_garbled
 from wordtide.ingest.repeated_fields import without_repeats
 from wordtide.ingest.times import INSTANT
+from wordtide.ingest.variable_cells import VARIABLE_ROLE, as_json
 
 ROW_SCHEMA = pl.Schema(
     {
@@ -24,7 +25,7 @@ ROW_SCHEMA = pl.Schema(
         "is_repost": pl.Boolean(),
         **dict.fromkeys(["event", "publisher", "domain", "category", "concepts"], pl.String()),
         "is_garbled": pl.Boolean(),
-        **dict.fromkeys(["encoding", "accented"], pl.String()),
+        **dict.fromkeys(["encoding", "accented", "variables"], pl.String()),
     }
 )
 
@@ -105,12 +106,18 @@ def cleaned_rows(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequenc
     )
     # Of a row that is left out, only what helps to find it is kept.
     fields = pl.when(pl.col("reason").is_null()).then("fields").otherwise(pl.lit([], pl.List(pl.String)))
+    kept = {
+        role.removeprefix(VARIABLE_ROLE): pl.col(role)
+        for role in cells.columns
+        if role.startswith(VARIABLE_ROLE)
+    }
     is_wanted = pl.col("reason").ne_missing("filtered")
     return rows.with_columns(
         pl.when(is_wanted)
         .then(pl.col(*Columns.model_fields.keys() - {"time", "text"}, "posted_at"))
         .name.keep(),
         fields=fields,
+        variables=pl.when(pl.col("reason").is_null()).then(as_json(kept)),
         is_garbled=looks_garbled(fields.list.join(" ")),
         **dict.fromkeys(["encoding", "accented"], pl.lit(None, pl.String)),
     ).select(ROW_SCHEMA.names())

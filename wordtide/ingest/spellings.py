@@ -63,6 +63,12 @@ def first_named(columns: Collection[str], names: str) -> tuple[str, ...]:
     return all_named(columns, names)[:1]
 
 
+def named_like(columns: Collection[str], name: str) -> tuple[str, ...]:
+    """The column that study.toml means by a name: that very one, or the only one that is spelled nearly so."""
+    alike = tuple(column for column in columns if plain(column) == plain(name) != "")
+    return (name,) if name in columns else alike if len(alike) == 1 else ()
+
+
 def text_columns(columns: Collection[str]) -> tuple[str, ...]:
     # Reddit's submissions have a selftext and its comments a body, and one file can hold both.
     bodies = first_named(columns, "selftext") + first_named(columns, _BODIES)

@@ -35,6 +35,13 @@ _DETAILS = (
     text("category", "Its news category.", Holds.CATEGORY),
     text("concepts", "Its Wikipedia concepts.", Holds.TRACE),
 )
+_VARIABLES = optional(
+    text(
+        "variables",
+        "A JSON object of its kept columns and its path's variables. A null in it marks rows that disagree.",
+        Holds.TRACE,
+    )
+)
 _POSTS = count("posts", "The posts that match the study's query, reposts and copies included.")
 _COLLECTED = count("collected", "All posts, whatever the query.")
 
@@ -63,6 +70,7 @@ TABLES = (
         *_DETAILS,
         optional(_ENCODING),
         optional(_ACCENTED),
+        optional(text("variables", "A JSON object of its kept columns that have a value.", Holds.TRACE)),
     ),
     table(
         "matched_rows",
@@ -78,6 +86,7 @@ TABLES = (
             "is_filtered",
             "Whether the source's `communities` leave it out, and its file cannot be read again.",
         ),
+        optional(text("kept_id", "For a duplicate, the id of the post that it repeats.", Holds.TRACE)),
     ),
     table(
         "import_ledger",
@@ -161,6 +170,7 @@ TABLES = (
         ),
         _FIELDS,
         *_DETAILS,
+        _VARIABLES,
     ),
     table(
         "tokens",
@@ -182,9 +192,10 @@ TABLES = (
             "Its language's code: the export's, or else as identified from its words, or else its source's.",
         ),
         *_WHEN_AND_WHO,
+        _VARIABLES,
         made_from={
             name: f"raw_posts.{name}"
-            for name in ("source", "day", "post_id", "posted_at", "author", "community")
+            for name in ("source", "day", "post_id", "posted_at", "author", "community", "variables")
         }
         | {
             "words texts merged": "raw_posts.fields raw_posts.language source_languages.language lexicon.word",

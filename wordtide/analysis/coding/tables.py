@@ -74,7 +74,7 @@ TABLES = (
         "measure variable value period",
         MEASURE,
         _VARIABLE,
-        text("value", "As in `measure_shares`.", Holds.COMMUNITY),
+        text("value", "As in `measure_shares`.", Holds.VALUE),
         day("period", "As in `measure_shares`."),
         count("posts", "Its covered posts, which the shares are of."),
         count("new_posts", "Its other posts, which came after the coded samples."),
@@ -96,8 +96,8 @@ TABLES = (
         "measure variable value_a value_b",
         MEASURE,
         _VARIABLE,
-        text("value_a", "As in `share_tests`.", Holds.COMMUNITY),
-        text("value_b", "The other group.", Holds.COMMUNITY),
+        text("value_a", "As in `share_tests`.", Holds.VALUE),
+        text("value_b", "The other group.", Holds.VALUE),
         number(
             "difference", "The corrected share of `value_b` less that of `value_a`, each on all its days."
         ),

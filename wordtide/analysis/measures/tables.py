@@ -23,7 +23,10 @@ TABLES = (
             Holds.TEXT_ID,
         ),
         Column("measures", "VARCHAR[]", "The queries and categories that it matches.", Holds.NAME),
-        made_from={name: f"tokens.{name}" for name in ("source", "day", "post_id", "author", "community")}
+        made_from={
+            name: f"tokens.{name}"
+            for name in ("source", "day", "post_id", "author", "community", "variables")
+        }
         | {"text_id measures": "tokens.wording"},
     ),
     table(

@@ -11,6 +11,7 @@ import polars as pl
 
 from wordtide.core.settings import Columns, Source
 from wordtide.ingest.encoding import detect_encoding
+from wordtide.ingest.spellings import named_like
 from wordtide.ingest.streams import Place, open_text, read_magic
 
 BATCH_ROWS = 50_000
@@ -75,6 +76,10 @@ class Table(ABC):
     @abstractmethod
     def batches(self, columns: Sequence[str]) -> Iterator[pl.DataFrame]:
         """One row a record: `line`, `fault`, then `columns` as text named "0", "1"... The time is first."""
+
+    def column_named(self, name: str) -> tuple[str, ...]:
+        """The column to ask `batches` for, if the file may have one of that name."""
+        return named_like(self.sample, name)
 
 
 @dataclass(frozen=True)

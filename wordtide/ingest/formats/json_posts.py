@@ -16,17 +16,21 @@ Item = tuple[Post | str, JsonObject]
 
 
 class JsonPosts(PostTable):
-    """`columns` may name the fields of `Post`, or any other key of the objects."""
+    """`columns` and `variables` may name the fields of `Post`, or any other key of the objects."""
 
     def __init__(self, file: InputFile) -> None:
         super().__init__(file)
-        if file.source.columns.model_fields_set:
+        if file.source.columns.model_fields_set or file.source.variables:
             objects = (raw for _, (_, raw) in islice(self.numbered_items(), SAMPLE_ROWS))
             self.sample = flat_sample(objects) | self.sample
 
     @abstractmethod
     def items(self, record: JsonObject) -> Iterable[Item]:
         """What one record holds. A page of results holds many posts."""
+
+    def column_named(self, name: str) -> tuple[str, ...]:
+        # A key may first appear long after the sample.
+        return super().column_named(name) or (name,)
 
     def numbered_items(self) -> Iterator[tuple[int, Item]]:
         for line, _, record in json_records(self.file):

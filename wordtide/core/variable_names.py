@@ -1,0 +1,21 @@
+"""What a variable may be called."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+BUILT_IN_VARIABLES = ("source", "community")
+# No variable, since no table may be by author. A table can be joined on it all the same.
+AUTHOR = "author"
+
+
+def checked_variable_name(name: str) -> str:
+    if not re.fullmatch(r"[^\W\d][\w-]*", name):
+        raise ValueError("a variable's name starts with a letter, and may hold letters, digits, '_' and '-'.")
+    if name in (*BUILT_IN_VARIABLES, AUTHOR):
+        raise ValueError(f"every post has its own {name!r}. Give the variable another name.")
+    return name
+
+
+VariableName = Annotated[str, AfterValidator(checked_variable_name)]

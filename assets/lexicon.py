@@ -19,7 +19,7 @@ def _settings(study: Study) -> tuple[Wishes, tuple[str, ...]]:
 
 
 @step(
-    models=["kept_days", "lexicon_sample"],
+    models=["partition_digests", "lexicon_sample"],
     reads=["source_languages", "import_ledger"],
     settings=lambda study: (_settings(study), study.settings.timezone),
 )
@@ -28,7 +28,7 @@ def lexicon(build: Build) -> None:
     if not (wishes.phrases or wishes.vocabulary.forms):
         build.stale_parts({})
         return
-    days = _first_days(build.frame("kept_days"))
+    days = _first_days(build.frame("partition_digests"))
     languages = dict(build.query("FROM source_languages ORDER BY source").iter_rows())
     if build.stale_parts({"": (days["source", "day", "digest"].rows(), languages, wishes, identified)}):
 

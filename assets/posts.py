@@ -21,7 +21,7 @@ _POSTS_A_TASK = 20_000
 
 
 @step(
-    models=["raw_posts", "partition_digests"],
+    models=["raw_posts", "partition_digests", "variable_digests"],
     # The ledger's checks must pass first.
     reads=["import_ledger"],
     settings=lambda study: (study.settings.timezone, patterns_with_variables(study)),
@@ -34,9 +34,13 @@ def raw_posts(build: Build) -> None:
         "SELECT true FROM imported_rows WHERE variables IS NOT NULL LIMIT 1"
     ).is_empty()
     has_variables = has_kept or not from_paths.is_empty()
-    days = build.frame("partition_digests", has_variables=has_variables)
-    digests = days["source", "day", "digest"].iter_rows()
-    stale = build.stale_partitions({Partition(day, source): digest for source, day, digest in digests})
+    days = build.frame("partition_digests")
+    digests = {Partition(day, source): digest for source, day, digest, _ in days.iter_rows()}
+    for source, day, digest in (
+        build.frame("variable_digests", has_variables=True).rows() if has_variables else ()
+    ):
+        digests[Partition(day, source)] += f" {digest}"
+    stale = build.stale_partitions(digests)
     years = days.group_by("source", pl.col("day").dt.year()).agg(pl.col("posts").sum())
     thin = frozenset(
         f"{source} {year}" for source, year, posts in years.iter_rows() if posts <= THIN_YEAR_POSTS

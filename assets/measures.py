@@ -6,7 +6,7 @@ from wordtide.analysis.measures.definition import Definition
 from wordtide.analysis.measures.queries import matched_queries
 from wordtide.analysis.measures.settings import Measure, of_kind
 from wordtide.analysis.slices.members import query_condition
-from wordtide.assets.model_measures import model_scores  # noqa: F401 - a step of this analysis
+from wordtide.assets.model_measures import model_definitions, model_scores  # noqa: F401 - a step
 from wordtide.assets.step import step
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
@@ -47,6 +47,7 @@ def _definitions(build: Build) -> list[Definition]:
         Definition(name, "query", f"The posts that match the query {measure.query}")
         for name, measure in of_kind(build.settings, "query").items()
     ]
+    found += model_definitions(build)
     declared = list(build.settings.named(Measure))
     return sorted(
         found,
@@ -54,7 +55,11 @@ def _definitions(build: Build) -> list[Definition]:
     )
 
 
-@step("measure_posts", reads=["query_matches"], settings=lambda study: study.settings.named(Measure))
+@step(
+    "measure_posts",
+    reads=["query_matches", "model_scores", "measure_models"],
+    settings=lambda study: study.settings.named(Measure),
+)
 def measures(build: Build) -> None:
     definitions = _definitions(build)
     _write_posts(build, definitions)

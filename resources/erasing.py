@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import duckdb
 import polars as pl
 
+from wordtide import dbt_like_sql
 from wordtide.core.post_ids import SUFFIX
 from wordtide.core.study import FEEDS_FOLDER
 from wordtide.core.tables import Holds, Table
@@ -13,6 +14,7 @@ from wordtide.ingest.words.post_words import ARROW
 from wordtide.resources.catalog import ROWS, Catalog, InputFile, part_name
 from wordtide.resources.concepts.wikifier import keep_answers
 from wordtide.resources.forgotten_rows import Sieve, blanked
+from wordtide.resources.readings import keep_readings
 from wordtide.resources.row_store import RowStore
 from wordtide.resources.warehouse import Warehouse, pieces_of
 from wordtide.tables import TABLES
@@ -27,6 +29,7 @@ def erase_from_study(warehouse: Warehouse, sieve: Sieve) -> None:
         store = RowStore(warehouse, catalog, connection)
         _erase_rows(store, catalog, sieve)
         keep_answers(warehouse.folder.parent, _texts(connection))
+        keep_readings(warehouse.folder.parent, _model_digests(connection))
         # Saved replies are about to be rewritten. Read anew, they lose the reposts of a forgotten post too.
         replies = [
             file
@@ -44,6 +47,12 @@ def erase_from_study(warehouse: Warehouse, sieve: Sieve) -> None:
 def _texts(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
     for piece in pieces_of(connection, f"SELECT fields FROM {ROWS}"):
         yield from pl.DataFrame(piece)["fields"].list.join("\n\n").drop_nulls()
+
+
+def _model_digests(connection: duckdb.DuckDBPyConnection) -> Iterator[str]:
+    text = dbt_like_sql.render("model_text")
+    for piece in pieces_of(connection, f"SELECT md5_number(\n{text})::VARCHAR AS digest FROM {ROWS}"):
+        yield from piece["digest"].to_pylist()
 
 
 def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callable[[], None]) -> bool:

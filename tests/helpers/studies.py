@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import polars as pl
@@ -26,6 +27,13 @@ needs_corpora = pytest.mark.skipif(not CORPORA.is_dir(), reason="the real corpor
 WORDTIDE = [sys.executable, "-m", "wordtide"]
 # The least resampling that the settings allow, for a test that reads no stability and no support of a branch.
 FEW_RESAMPLES = {"cascade": {"resamples": 1}, "themes": {"splits": 3}}
+
+
+def neural(test):
+    lacking = pytest.mark.skipif(
+        not find_spec("transformers"), reason="`make test-neural` installs the extra"
+    )
+    return pytest.mark.neural(lacking(test))
 
 
 def write_posts(path, posts):

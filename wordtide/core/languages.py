@@ -17,3 +17,9 @@ def language_code(tag: str) -> str | None:
     if not code or code in ("art", "mis", "mul", "zxx") or (len(code) == 3 and "qaa" <= code <= "qtz"):
         return None
     return _LISTED_AS.get(code, code)
+
+
+def language_name(code: str) -> str:
+    from babel import Locale
+
+    return str(Locale("en").languages.get(code, code))

@@ -2,12 +2,11 @@ import os
 import random
 import shutil
 import sys
-from importlib.util import find_spec
 from string import ascii_lowercase
 
 import pytest
 from helpers import planted_senses as planted
-from helpers.studies import FEW_RESAMPLES, every_table, make, rows, write_study
+from helpers.studies import FEW_RESAMPLES, every_table, make, neural, rows, write_study
 
 import wordtide
 from wordtide.core.errors import UserError
@@ -20,13 +19,6 @@ POSTS = [
     for year, texts in ((2019, planted.BEFORE), (2020, planted.AFTER))
     for text in texts
 ]
-
-
-def neural(test):
-    lacking = pytest.mark.skipif(
-        not find_spec("transformers"), reason="`make test-neural` installs the extra"
-    )
-    return pytest.mark.neural(lacking(test))
 
 
 def study(folder, posts=POSTS, meaning=None, **senses):

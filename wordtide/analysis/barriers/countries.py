@@ -102,10 +102,6 @@ def country_names(*locales: str) -> list[tuple[str, str]]:
     return names + [(name, code) for code, others in _OTHER_NAMES.items() for name in others.split("|")]
 
 
-def language_name(code: str) -> str:
-    return str(Locale("en").languages.get(code, code))
-
-
 def country_by_iso(code: str) -> str | None:
     """The two letters of a country, given its ISO code of two or three."""
     code = code.replace(".", "").strip().upper()

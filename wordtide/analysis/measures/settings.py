@@ -3,15 +3,18 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from wordtide.core.section import Names, Section
-from wordtide.core.settings import Settings
+from wordtide.core.settings import Language, Settings
 
 Kind = Literal["query", "dictionary", "domain", "subtheme", "theme", "model"]
 _KINDS: tuple[Kind, ...] = ("query", "dictionary", "domain", "theme", "model")
 # Each key that only narrows a measure, with the key that it belongs to.
-_NARROWS = {"categories": "dictionary", "subtheme": "domain", "label": "model"}
+_NARROWS = {"categories": "dictionary", "subtheme": "domain"} | dict.fromkeys(
+    ["label", "hypothesis", "revision", "languages", "max_texts"], "model"
+)
+MAX_TEXTS = 20_000
 
 
 def _measure_name(name: str) -> str:
@@ -38,8 +41,16 @@ class Measure(Section):
     """The posts of the theme that holds this word, among the themes of the slice `all`."""
     model: str | None = None
     """A Hugging Face classifier, by its name or folder. It needs the extra `neural`."""
-    label: str | None = None
-    """With `model`: the label that counts as yes."""
+    label: Names = []
+    """With `model`: the label that counts as yes, or several. Left out, an NLI model's `entailment`."""
+    hypothesis: str | None = None
+    """With an NLI `model`: the statement that must follow from a post, such as `"The author supports masks."`."""
+    revision: str | None = None
+    """With `model`: its commit or tag on the hub. Left out, the latest when it first reads for the study."""
+    languages: list[Language] = []
+    """With `model`: judge only the posts in these languages. Left out, those that its card lists, or else English."""
+    max_texts: int | None = Field(None, ge=1)
+    """With `model`: the most distinct texts to judge. Past that it reads a sample of the posts. Left out, 20,000."""
 
     @model_validator(mode="before")
     @classmethod

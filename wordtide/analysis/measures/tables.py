@@ -92,6 +92,7 @@ TABLES = (
         MEASURE,
         text("model", "The model's name on the Hugging Face hub, or that of its folder.", Holds.NAME),
         label("revision", "Its commit on the hub, or a digest of its folder's files."),
+        text("hypothesis", "The statement that an NLI model tests against each post.", Holds.SENTENCE),
         Column("labels", "VARCHAR[]", "All its labels.", Holds.LABEL),
         Column("yes_labels", "VARCHAR[]", "Those that count as yes.", Holds.LABEL),
         flag(

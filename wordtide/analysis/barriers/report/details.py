@@ -83,7 +83,8 @@ def notes_in(reader: Reader, rows: str) -> list[Note]:
 
 
 def shown_barrier(reader: Reader, tally: Tally) -> ShownBarrier:
-    from wordtide.analysis.barriers.countries import country_name, language_name
+    from wordtide.analysis.barriers.countries import country_name
+    from wordtide.core.languages import language_name
 
     barrier, fact = tally.barrier, FACT_OF[tally.barrier]
     named = {"country": country_name, "language": language_name}.get(fact, str)

@@ -134,7 +134,9 @@ class Design:
 
     def _components(self, values: csr_array, means: Floats) -> list[Floats]:
         """The variance among the units, and what each crossed kind of cluster adds to it."""
-        added = [whole.squares(values, means) - within.squares(values, means) for whole, within in self._crossed]
+        added = [
+            whole.squares(values, means) - within.squares(values, means) for whole, within in self._crossed
+        ]
         return [self._jackknife * squares for squares in (self._units.squares(values, means), *added)]
 
     def _inverse_sizes(self, share: Floats, components: list[Floats]) -> tuple[Floats, Floats]:

@@ -40,7 +40,9 @@ def shares_by(
             }
         )
         columns = {"share": estimate.share, "low": low, "high": high, "effective_posts": effective}
-        yield cells.join(pl.DataFrame({"measure": measures}), how="cross", maintain_order="left_right").with_columns(
+        yield cells.join(
+            pl.DataFrame({"measure": measures}), how="cross", maintain_order="left_right"
+        ).with_columns(
             **{name: column.ravel() for name, column in columns.items()},
             matching=np.rint(estimate.share * design.posts[:, None]).astype(np.int64).ravel(),
             variable=pl.lit(variable.name, pl.String),

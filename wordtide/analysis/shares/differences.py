@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
-from wordtide.analysis.shared.arrays import Floats, Integers, Mask
+from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shared.false_discovery import benjamini_hochberg
-from wordtide.analysis.shares.clusters import NONE, Design, Estimate
+from wordtide.analysis.shares.clusters import NONE, Design
 from wordtide.analysis.shares.intervals import difference_of
 from wordtide.analysis.shares.posts import Clusters, Posts, Variable
 from wordtide.analysis.shares.same_days import same_day_weights
-from wordtide.analysis.shares.settings import ALPHA, MIN_UNITS, MOST_PAIRED
+from wordtide.analysis.shares.settings import ALPHA, MIN_UNITS, MOST_PAIRED, MOST_TESTED
 from wordtide.analysis.shares.swings import with_swings
 from wordtide.core.wording import counted
 
@@ -42,11 +42,17 @@ class Tests:
 
     def between_groups(self) -> Iterator[pl.DataFrame]:
         """Each pair of a few groups, or each of many against the rest."""
-        clusters, code, values = Clusters.of(self.posts, self.variable), self.variable.code, self.variable.values
+        clusters, code, values = (
+            Clusters.of(self.posts, self.variable),
+            self.variable.code,
+            self.variable.values,
+        )
         if len(values) <= MOST_PAIRED:
             for a, b in combinations(range(len(values)), 2):
                 found = self._of_groups(clusters, np.flatnonzero((code == a) | (code == b)), b)
                 yield self._frame(kind="groups", value_a=values[a], value_b=values[b], **found)
+        elif len(values) > MOST_TESTED:
+            yield self._frame(kind="rest", untested=f"There are over {MOST_TESTED} groups, too many to test.")
         else:
             for b, value in enumerate(values):
                 found = self._of_groups(clusters, np.flatnonzero(code != NONE), b)
@@ -70,7 +76,10 @@ class Tests:
         side = (self.variable.code[rows] == b).astype(np.int8)
         weight = same_day_weights(self.posts.day[rows], side)
         if not weight.any():
-            return {"unit": clusters.name(rows), "untested": "The two groups have no posts from the same days."}
+            return {
+                "unit": clusters.name(rows),
+                "untested": "The two groups have no posts from the same days.",
+            }
         rows, side, weight = (column[weight > 0] for column in (rows, side, weight))
         design, matches = Design(side, clusters.clusterings(rows), weight), self.matches[rows]
         found = self._described(clusters, rows, design, matches)
@@ -99,13 +108,13 @@ class Tests:
         if "untested" in found:
             return found
         members = np.flatnonzero(is_member)
-        over_time: Estimate = with_swings(
+        over_time = with_swings(
             days, days.paired_shares(matches), self.posts.day[members], self.matches[members], start
         )
         return found | difference_of(design.paired_shares(matches), over_time)._asdict()
 
     def _described(self, clusters: Clusters, rows: Integers, design: Design, matches: csr_array) -> _Row:
-        share: Floats = design.means(matches).clip(0, 1)
+        share = design.means(matches).clip(0, 1)
         days = self.posts.day[rows]
         return _units(clusters.name(rows), design) | {
             "first_day": _EPOCH + timedelta(int(days.min())),
@@ -143,5 +152,7 @@ def _units(unit: str, design: Design) -> _Row:
     found: _Row = {"unit": unit, "units_a": a, "units_b": b}
     if min(a, b) < MIN_UNITS:
         noun = (unit,) if unit in ("author", "text", "day") else (f"value of {unit}", f"values of {unit}")
-        found["untested"] = f"One side has only {counted(min(a, b), *noun)}, and a test needs {MIN_UNITS} on each."
+        found["untested"] = (
+            f"One side has only {counted(min(a, b), *noun)}, and a test needs {MIN_UNITS} on each."
+        )
     return found

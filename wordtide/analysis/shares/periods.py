@@ -24,3 +24,10 @@ def first_day(day: pl.Expr, every: Every) -> pl.Expr:
 def last_day(period: pl.Expr, every: Every) -> pl.Expr:
     """The last day of the period that starts on a day."""
     return period.dt.offset_by(_LENGTHS[every]).dt.offset_by("-1d")
+
+
+def with_ends(rows: pl.DataFrame, every: Every, first: date, last: date) -> pl.DataFrame:
+    """Rows that have a `period`, with its last day and whether a study from `first` to `last` has only part of it."""
+    end = last_day(pl.col("period"), every)
+    is_partial = (pl.col("period") < first) | (end > last)
+    return rows.with_columns(every=pl.lit(every), last_day=end, is_partial=is_partial.fill_null(value=False))

@@ -86,27 +86,26 @@ class Clusters(NamedTuple):
 def with_larger_unit(
     variable: Variable, posts: Posts, others: Iterable[Variable], *, key: Variable | None, is_declared: bool
 ) -> Variable:
-    """The variable with the unit that it belongs to: the key of its join, or the coarsest that settles its value.
+    """The variable with the unit that it belongs to: the coarsest of `others` that settles it, or its join's `key`.
 
     Fifty states with a subreddit or two each are the things compared, and no trait of subreddits. So the more a
     variable looks like that, the more units a group must typically have.
     """
     is_trait = is_declared and len(variable.values) <= MOST_PAIRED
-    if key:
-        is_renaming = not is_trait and distinct_by(variable.code, key.code).max(initial=0) < 2
-        return variable if is_renaming else replace(variable, unit=key)
     has_value = variable.code != NONE
-    finest = len(np.unique(Clusters.of(posts, variable).unit[has_value]))
+    if key and not is_trait and distinct_by(variable.code, key.code).max() < 2:
+        return variable  # It only gives its key's values other names.
+    finest = len(np.unique((key.code if key else Clusters.of(posts, variable).unit)[has_value]))
     for other in sorted(others, key=lambda other: len(other.values)):
         units = distinct_by(variable.code, other.code)
         if (
             len(variable.values) < units.sum() < min(finest, has_value.sum() / 2)
             and np.mean(other.code[has_value] != NONE) >= _LEAST_COVERED
             and distinct_by(other.code, variable.code).max() == 1
-            and (is_trait or np.median(units) >= MIN_UNITS)
+            and ((is_trait and not key) or np.median(units) >= MIN_UNITS)
         ):
             return replace(variable, unit=other)
-    return variable
+    return replace(variable, unit=key)
 
 
 def distinct_by(group: Integers, member: Integers) -> Integers:

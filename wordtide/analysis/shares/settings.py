@@ -17,6 +17,8 @@ MIN_UNITS = 4
 MOST_PAIRED = 6
 # A declared variable with more values is left alone, unless `by` names it. A country's states or regions fit.
 MOST_UNASKED = 60
+# Each test against the rest goes through all posts.
+MOST_TESTED = 250
 
 
 def _as_list(value: object) -> object:
@@ -33,7 +35,7 @@ class Shares(Section):
     dates: Annotated[list[Day], BeforeValidator(_as_list)] = []
     """Test each share before these days against that from them on."""
     window: int | None = Field(None, ge=MIN_UNITS, le=100_000)
-    """How many days with posts a date's test takes on each side. Left out, 28."""
+    """How many days with posts a date's test takes on each side. Left out, 28, or a twelfth of a longer study."""
 
 
 class Keys(Settings):

@@ -51,7 +51,7 @@ class _Pieces:
 
     def squares(self, values: csr_array, means: Floats) -> Floats:
         """By cell, the sum of the squared moves of its mean, as each cluster is left out."""
-        sums, sized = self._sums @ values, self._cells * self._scaled
+        sums, sized = self._sums @ values, csr_array(self._cells * self._scaled)
         return np.asarray(
             (self._cells @ sums.power(2)).toarray()
             - 2 * means * (sized @ sums).toarray()

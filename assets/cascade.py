@@ -18,6 +18,7 @@ from wordtide.analysis.cascade.thresholds import MIN_TEXTS, SEASON_DAYS
 from wordtide.analysis.cascade.unusable_seeds import SeedUse, similar_words, why_unusable
 from wordtide.analysis.slices.comparisons import resolve_slice
 from wordtide.analysis.slices.members import (
+    MEMBER_TABLES,
     holding_any,
     holding_seed,
     query_condition,
@@ -129,7 +130,7 @@ def _cascade_settings(study: Study) -> object:
     "domain_references",
     "domain_weights",
     models=["seed_languages", "chosen_texts", "seed_texts"],
-    reads=["ego_networks", "slices", "timeline", "burst_slices", "sampled_sources"],
+    reads=["ego_networks", "slices", "timeline", *MEMBER_TABLES],
     settings=_cascade_settings,
     follows=dict.fromkeys(["cascade_levels", "domain_words", "domain_weights"], "community_levels"),
 )

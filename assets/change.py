@@ -11,7 +11,7 @@ from wordtide.analysis.change import Changes, changed_communities, z_test
 from wordtide.analysis.change.settings import Change
 from wordtide.analysis.change.summary import summarize
 from wordtide.analysis.shared.communities import Detector
-from wordtide.analysis.slices.members import slice_conditions
+from wordtide.analysis.slices.members import MEMBER_TABLES, slice_conditions
 from wordtide.analysis.slices.thresholds import min_count_for
 from wordtide.assets.slices import slice_members
 from wordtide.assets.step import step
@@ -39,7 +39,7 @@ def counted_table(build: Build) -> TextTable:
 
 @step(
     models=["distinct_posts"],
-    reads=["comparisons", "slices", "burst_slices", "sampled_sources"],
+    reads=["comparisons", "slices", *MEMBER_TABLES],
     settings=slice_conditions,
 )
 def distinct_posts(build: Build) -> None:

@@ -24,6 +24,7 @@ def column_sources(table: str) -> dict[str, list[tuple[str, str]]]:
         lambda: 1,
         query="wording IS NOT NULL",
         followed="wording IS NOT NULL",
+        community="community",
         members="true",
         partitions="true",
     )

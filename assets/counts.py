@@ -54,4 +54,4 @@ def _days_without(keys: pl.DataFrame) -> pl.DataFrame:
 @step(models=["community_counts"], settings=followed_condition)
 def community_counts(build: Build) -> None:
     conditions = {"query": query_condition(build.study), "followed": followed_condition(build.study)}
-    build.write("community_counts", build.model("community_counts", **conditions))
+    build.write("community_counts", build.model("community_counts", community="community", **conditions))

@@ -6,11 +6,19 @@ from typing import Any
 import polars as pl
 
 from wordtide.analysis.change.summary import summarize
-from wordtide.analysis.leads.series import daily_volumes, series_communities, series_condition, tested_pairs
-from wordtide.analysis.leads.settings import Leads, Series
+from wordtide.analysis.leads.series import (
+    community_of,
+    daily_volumes,
+    kind_of_groups,
+    series_communities,
+    series_condition,
+    tested_pairs,
+)
+from wordtide.analysis.leads.settings import MOST_MEMBERS, Leads, Series
 from wordtide.analysis.leads.uptake_members import Members, window_of
 from wordtide.analysis.slices.members import followed_condition, of_burst_sources, query_condition
 from wordtide.analysis.slices.thresholds import min_count_for
+from wordtide.analysis.variables.values import VARIABLE_TABLES, check_groups, check_values, having_values
 from wordtide.assets.change import change_settings, compare, counted_table
 from wordtide.assets.named_communities import find_communities
 from wordtide.assets.posts import token_recipe
@@ -50,37 +58,70 @@ def outside_series(build: Build) -> None:
         build.write("outside_series", series_days(build.study, name).with_columns(series=pl.lit(name)), name)
 
 
+_GROUP_TABLES = ("community_counts", "tokens", *VARIABLE_TABLES)
+
+
+def _group_settings(study: Study) -> object:
+    return series_communities(study), community_of(study), study.settings[Leads].groups
+
+
+def _counts(build: Build) -> pl.DataFrame:
+    """The rows of `community_counts`, or the same by group."""
+    study, variable = build.study, build.settings[Leads].by
+    if variable is None:
+        return build.query("FROM community_counts")
+    check_groups(study, build.connection, "leads.by", variable)
+    conditions = {"query": query_condition(study), "followed": followed_condition(study)}
+    return build.frame("community_counts", community=community_of(study), **conditions)
+
+
+def _spellings(build: Build, counts: pl.DataFrame) -> dict[str, list[str]]:
+    """Each series that is chosen, with the ways in which `counts` spells its community."""
+    study, leads = build.study, build.settings[Leads]
+    if leads.by is None:
+        found = find_communities(build, "leads.communities", leads.communities)
+        return {name: found[community] for name, community in series_communities(study).items()}
+    if leads.groups:
+        where = {leads.by: leads.groups}
+        check_values(study, build.connection, "leads.groups", where)
+        chosen = build.query(
+            f"SELECT DISTINCT {community_of(study)} AS community FROM tokens WHERE {having_values(study, where)}"
+        )
+    else:
+        sizes = counts.group_by("community").agg(pl.col("posts").sum())
+        chosen = sizes.sort("posts", "community", descending=[True, False]).head(MOST_MEMBERS)
+    return {name: [name] for name in sorted(chosen["community"])}
+
+
 @step(
     models=["utc_counts"],
-    reads=["community_counts", "outside_series"],
-    settings=lambda study: (series_communities(study), query_condition(study), study.settings.timezone),
+    reads=[*_GROUP_TABLES, "outside_series"],
+    settings=lambda study: (_group_settings(study), query_condition(study), study.settings.timezone),
 )
 def daily_series(build: Build) -> None:
-    series = _volumes(build, build.query("FROM community_counts"))
+    counts = _counts(build)
+    spellings = _spellings(build, counts)
+    series = daily_volumes(build.study, counts, spellings)
     outside = build.query("SELECT *, 'outside' AS kind FROM outside_series")
     is_needed = build.settings.timezone != "UTC" and outside["is_utc_day"].any()
     if is_needed:
         counts = build.frame(
-            "utc_counts", query=query_condition(build.study), timezone=build.settings.timezone
+            "utc_counts",
+            query=query_condition(build.study),
+            community=community_of(build.study),
+            timezone=build.settings.timezone,
         )
-        in_utc = _volumes(build, counts)
+        in_utc = daily_volumes(build.study, counts, spellings)
         series = series.join(in_utc.rename({"value": "utc_value"}), on=["series", "kind", "day"], how="left")
     outside = outside.with_columns(utc_value=pl.when(pl.col("is_utc_day") & is_needed).then("value"))
     build.write("daily_series", pl.concat([series, outside.drop("is_utc_day")], how="diagonal"))
 
 
-def _volumes(build: Build, counts: pl.DataFrame) -> pl.DataFrame:
-    return daily_volumes(build.study, counts, _spellings(build))
-
-
-def _spellings(build: Build) -> dict[str, list[str]]:
-    return find_communities(build, "leads.communities", build.settings[Leads].communities)
-
-
 @step(
     "lead_verdicts",
-    reads=["daily_series", "community_counts"],
+    reads=["daily_series", *_GROUP_TABLES],
     settings=lambda study: (
+        _group_settings(study),
         sorted(study.settings.sources),
         sorted(study.settings.named(Series)),
         study.settings[Leads].model_dump(exclude={"reframings"}),
@@ -91,10 +132,10 @@ def lead_lag(build: Build) -> None:
 
     series = build.query("FROM daily_series")
     in_utc = set(series.filter(kind="outside").drop_nulls("utc_value")["series"])
-    held = build.query("SELECT DISTINCT source, community FROM community_counts")
+    counts = _counts(build)
     holders = {
-        name: set(held.filter(pl.col("community").is_in(spellings))["source"])
-        for name, spellings in _spellings(build).items()
+        name: set(counts.filter(pl.col("community").is_in(spellings))["source"])
+        for name, spellings in _spellings(build, counts).items()
     }
     lags, verdicts = correlate(series, tested_pairs(build.study, holders), build.settings[Leads], in_utc)
     build.write("lead_lag", lags)
@@ -103,13 +144,19 @@ def lead_lag(build: Build) -> None:
 
 def _uptake_settings(study: Study) -> object:
     leads, settings = study.settings[Leads], study.settings
-    return followed_condition(study), leads.communities, leads.alpha, settings.timezone, settings.random_seed
+    return (
+        followed_condition(study),
+        _group_settings(study),
+        leads.alpha,
+        settings.timezone,
+        settings.random_seed,
+    )
 
 
 @step(
     "burst_leads",
     models=["date_stamps", "hourly_counts"],
-    reads=["burst_slices", "sampled_sources", "community_counts"],
+    reads=["burst_slices", "sampled_sources", *_GROUP_TABLES],
     settings=_uptake_settings,
 )
 def burst_uptake(build: Build) -> None:
@@ -117,10 +164,10 @@ def burst_uptake(build: Build) -> None:
         "SELECT slice, first_day, last_day, collection_change IS NULL FROM burst_slices"
     ).rows()
     periods = [(first, last) for _, first, last, _ in bursts]
-    named = [spelling for spellings in _spellings(build).values() for spelling in spellings]
-    members = Members(
-        build.query(f"FROM community_counts WHERE {of_burst_sources(build.connection, 'true')}"), named
-    )
+    by_day = _counts(build)
+    named = [spelling for spellings in _spellings(build, by_day).values() for spelling in spellings]
+    build.connection.register("by_day", by_day)
+    members = Members(build.query(f"FROM by_day WHERE {of_burst_sources(build.connection, 'true')}"), named)
     windows = [
         window_of(name, (first, last), periods, members.span)
         for name, first, last, is_true in bursts
@@ -141,6 +188,7 @@ def burst_uptake(build: Build) -> None:
         counts = build.frame(
             "hourly_counts",
             members=of_burst_sources(build.connection, f"{within} AND {followed_condition(build.study)}"),
+            community=community_of(build.study),
             sources=[member.name for member in found if member.kind == "source"],
             communities=[member.name for member in found if member.kind == "community"],
             first_day=window.days[0],
@@ -148,8 +196,10 @@ def burst_uptake(build: Build) -> None:
             groups=GROUPS,
         )
         made.append(uptake(window, found, counts, build.settings.random_seed))
-    build.write("burst_uptake", pl.concat(times for times, _ in made))
-    build.write("burst_leads", judged(pl.concat(pairs for _, pairs in made), build.settings[Leads].alpha))
+    kinds = pl.col("^kind(_[ab])?$").replace("community", kind_of_groups(build.study))
+    leads = judged(pl.concat(pairs for _, pairs in made), build.settings[Leads].alpha)
+    build.write("burst_uptake", pl.concat(times for times, _ in made).with_columns(kinds))
+    build.write("burst_leads", leads.with_columns(kinds))
 
 
 def _reframing_settings(study: Study) -> object:
@@ -157,7 +207,7 @@ def _reframing_settings(study: Study) -> object:
         change_settings(study),
         query_condition(study),
         study.settings[Leads].reframings,
-        series_communities(study),
+        _group_settings(study),
     )
 
 
@@ -172,7 +222,7 @@ def _sides(build: Build, pair: dict[str, Any]) -> dict[str, str]:
 @step(
     "reframing_tests",
     models=["reframing_candidates", "slices"],
-    reads=["source_languages", "lexicon", "phrases"],
+    reads=["source_languages", "lexicon", "phrases", *VARIABLE_TABLES],
     settings=_reframing_settings,
 )
 def reframed_pairs(build: Build) -> None:

@@ -15,7 +15,7 @@ from wordtide.analysis.meaning.choices import (
 from wordtide.analysis.meaning.running_text import running_texts
 from wordtide.analysis.meaning.settings import Meaning
 from wordtide.analysis.slices.comparisons import resolve_slice
-from wordtide.analysis.slices.members import slice_conditions
+from wordtide.analysis.slices.members import MEMBER_TABLES, slice_conditions
 from wordtide.assets.slices import slice_members, slice_names
 from wordtide.assets.step import step
 from wordtide.core.sql_text import literal
@@ -36,7 +36,7 @@ def _cleaning(study: Study) -> object:
 
 @step(
     models=["template_repeats"],
-    reads=["slices", "burst_slices", "sampled_sources", "comparisons"],
+    reads=["slices", *MEMBER_TABLES, "comparisons"],
     settings=lambda study: (
         _cleaning(study),
         compared_slices(study),

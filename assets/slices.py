@@ -3,9 +3,16 @@
 import polars as pl
 
 from wordtide.analysis.slices.comparisons import list_comparisons
-from wordtide.analysis.slices.members import SIDES_OF_A_BURST, Members, members_by_slice, slice_conditions
+from wordtide.analysis.slices.members import (
+    MEMBER_TABLES,
+    SIDES_OF_A_BURST,
+    Members,
+    members_by_slice,
+    slice_conditions,
+)
 from wordtide.analysis.slices.thresholds import min_count_for
 from wordtide.analysis.themes.settings import Themes
+from wordtide.analysis.variables.values import check_values
 from wordtide.assets.named_communities import find_communities
 from wordtide.assets.posts import token_recipe
 from wordtide.assets.step import step
@@ -26,12 +33,13 @@ def slice_members(build: Build) -> dict[str, Members]:
 
 @step(
     models=["slices"],
-    reads=["burst_slices", "sampled_sources", "community_counts", "source_languages", "lexicon"],
+    reads=[*MEMBER_TABLES, "community_counts", "source_languages", "lexicon"],
     settings=slice_conditions,
 )
 def slices(build: Build) -> None:
     for name, declared in build.settings.slices.items():
         find_communities(build, f"slices.{name}", declared.communities)
+        check_values(build.study, build.connection, f"slices.{name}.where", declared.where)
     recipe = token_recipe(build)
     found = pl.concat(
         build.frame("slices", slice=name, kind=members.kind, members=members.condition, recipe=recipe)
@@ -45,7 +53,7 @@ def slices(build: Build) -> None:
         first, last = found.filter(slice="all").select("first_day", "last_day").row(0)
         raise UserError(
             f"The slice {name!r} has no posts. Those of the study run from {first} to {last}: check its "
-            "dates, sources, communities and query in study.toml."
+            "dates, sources, communities, `where` and query in study.toml."
         )
     build.write("slices", found)
 
@@ -72,7 +80,7 @@ def comparisons(build: Build) -> None:
     build.write("comparisons", list_comparisons(build.settings, found["slice"].to_list(), slice_names(build)))
 
 
-@step(models=["slice_texts"], reads=["slices", "burst_slices", "sampled_sources"], settings=slice_conditions)
+@step(models=["slice_texts"], reads=["slices", *MEMBER_TABLES], settings=slice_conditions)
 def slice_texts(build: Build) -> None:
     members = slice_members(build)
     for name in build.stale_parts(dict(build.query("SELECT slice, digest FROM slices").iter_rows())):

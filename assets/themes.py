@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from wordtide.analysis.slices.members import slice_conditions
+from wordtide.analysis.slices.members import MEMBER_TABLES, slice_conditions
 from wordtide.analysis.themes.choices import keywords_of, query_of, query_words
 from wordtide.analysis.themes.settings import Themes
 from wordtide.assets.slices import slice_members, study_slices
@@ -41,7 +41,7 @@ def _tree_settings(study: Study) -> object:
     "theme_shares",
     "theme_posts",
     models=["theme_sample"],
-    reads=["slice_texts", "word_counts", "tokens", "slices", "burst_slices", "sampled_sources"],
+    reads=["slice_texts", "word_counts", "tokens", "slices", *MEMBER_TABLES],
     settings=lambda study: (_tree_settings(study), slice_conditions(study)),
 )
 def themes(build: Build) -> None:
@@ -123,8 +123,7 @@ def _write_posts(build: Build, name: str, found: "Dendrogram") -> int:
         "theme_trees",
         "term_vectors",
         "tokens",
-        "burst_slices",
-        "sampled_sources",
+        *MEMBER_TABLES,
     ],
     settings=lambda study: (_tree_settings(study), slice_conditions(study)),
 )
@@ -171,7 +170,7 @@ def frequent_terms(build: Build) -> None:
 
 @step(
     "query_posts",
-    reads=["term_vectors", "slice_texts", "tokens", "burst_slices", "sampled_sources"],
+    reads=["term_vectors", "slice_texts", "tokens", *MEMBER_TABLES],
     settings=lambda study: (query_words(study), slice_conditions(study), study.settings[Themes].distance),
 )
 def query_terms(build: Build) -> None:

@@ -100,7 +100,7 @@ def leaders(window: Window, posts: pl.DataFrame) -> tuple[str | None, ...]:
                 "last_day": window.days[-1],
             }
             counts = dbt_like_sql.render(
-                "hourly_counts", members="true", timezone="UTC", groups=GROUPS, **given
+                "hourly_counts", members="true", community="community", timezone="UTC", groups=GROUPS, **given
             )
             _, pairs = uptake(window, members, connection.sql(counts).pl(), 0)
         ours = judged(pairs, 0.05).filter("significant")["member_a"].first()

@@ -1,7 +1,9 @@
--- The posts of each source and of some communities by day and hour, in random groups that keep dependent posts together:
+-- The posts of each source and of some communities or groups by day and hour, in random groups that keep dependent posts together:
 -- an author's, or those of ten minutes where the authors are unknown or too few to resample.
 WITH posts AS (
-    SELECT source, community, author, post_id, day, posted_at, {{ ref('is_bare_date') }} AS is_bare_date
+    SELECT
+        source, {{ condition('community') }} AS grouped, author, post_id, day, posted_at,
+        {{ ref('is_bare_date') }} AS is_bare_date
     FROM {{ ref('tokens') }}
     WHERE {{ condition('members') }}
 ),
@@ -9,7 +11,7 @@ WITH posts AS (
 member_posts AS (
     SELECT 'source' AS kind, source AS member, * FROM posts WHERE list_contains({{ var('sources') }}::VARCHAR[], source)
     UNION ALL
-    SELECT 'community', community, * FROM posts WHERE list_contains({{ var('communities') }}::VARCHAR[], community)
+    SELECT 'community', grouped, * FROM posts WHERE list_contains({{ var('communities') }}::VARCHAR[], grouped)
 ),
 
 voices AS (

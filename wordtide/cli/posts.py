@@ -1,4 +1,5 @@
 import warnings
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
     from wordtide.core.study import Study
     from wordtide.display.selection import Kind
 
+_DAY = click.DateTime(["%Y-%m-%d"])
+
 
 @click.command("posts")
 @click.argument("folder", metavar="DIR", type=Path)
@@ -20,10 +23,20 @@ if TYPE_CHECKING:
     "--slice", "--burst", "name", metavar="NAME", default="all", help="The slice or burst. Left out, all."
 )
 @click.option(
+    "--where",
+    multiple=True,
+    metavar="VARIABLE=VALUE",
+    help="Only the posts with this value, or with VARIABLE= those without one. Repeat it for more values or variables.",
+)
+@click.option(
+    "--from", "first_day", type=_DAY, metavar="DAY", help="Only from this day on, as in 2020-03-01."
+)
+@click.option("--to", "last_day", type=_DAY, metavar="DAY", help="Only up to this day, which is included.")
+@click.option(
     "--series",
     nargs=2,
     metavar="NAME OTHER",
-    help="With --pair, in place of a slice: a source or community, as it was compared with another.",
+    help="With --pair, in place of a slice: a source, community or group, as it was compared with another.",
 )
 @click.option("--word", metavar="WORD", help="The texts that hold a word.")
 @click.option("--pair", nargs=2, metavar="WORD WORD", help="The texts that hold two words within the radius.")
@@ -35,6 +48,7 @@ if TYPE_CHECKING:
     metavar="TERM",
     help="The posts that hold a burst's marking word or phrase. It also takes the slice BURST-reference.",
 )
+@click.option("--measure", metavar="NAME", help="The posts that a measure says yes of.")
 @click.option("--theme", type=int, metavar="N", help="The posts of one of the slice's themes.")
 @click.option("--domain", metavar="SEED", help="The posts that belong to a seed's domain, with their scores.")
 @click.option(
@@ -65,6 +79,9 @@ if TYPE_CHECKING:
 def command(
     folder: Path,
     name: str,
+    where: tuple[str, ...],
+    first_day: datetime | None,
+    last_day: datetime | None,
     series: tuple[str, str] | None,
     without_seed: bool,
     distinct: bool,
@@ -76,14 +93,15 @@ def command(
     frozen: str | None,
     **asked: Any,
 ) -> None:
-    """List the posts behind a burst, word, pair or theme, in order of time.
+    """List the posts behind a burst, word, pair, theme or share, in order of time.
 
     There are as many rows as the tables and the report count. With only a slice, these are all its posts.
     """
     from wordtide.analysis.profiles.reference import SUFFIX
+    from wordtide.analysis.variables.values import VARIABLE_TABLES, check_values
     from wordtide.display.reading import Reader
     from wordtide.report.posts.finder import Finder
-    from wordtide.report.posts.naming import TABLES_NEEDED, selection_named
+    from wordtide.report.posts.naming import TABLES_NEEDED, limits_named, selection_named
 
     given = {kind: value for kind, value in asked.items() if value is not None}
     if len(given) > 1:
@@ -94,29 +112,43 @@ def command(
         raise UserError("--series needs --pair WORD WORD, and takes the place of --slice.")
     if distinct and given.keys() - {"word", "pair"}:
         raise UserError("--distinct takes a slice, with --word or --pair or alone.")
+    limits = limits_named(where, first_day, last_day)
+    if any(limits) and "meaning" in given:
+        raise UserError("--meaning takes a whole slice. Declare one in place of --where, --from and --to.")
     name, against = series or (name, None)
     kind, value = cast("tuple[Kind, Any]", next(iter(given.items()), ("slice", None)))
     needed = ["reframing_tests"] if series else ["distinct_posts"] if distinct else TABLES_NEEDED[kind]
     of_reference = TABLES_NEEDED["marker"] if name.endswith(SUFFIX) else []
-    study, connection = _up_to_date_tables(folder, frozen, needed + of_reference)
+    study, connection = _up_to_date_tables(
+        folder, frozen, [*needed, *of_reference, *(VARIABLE_TABLES if where else ())]
+    )
     with connection:
+        check_values(study, connection, "--where", limits.values)
         finder, weight = Finder(study, connection), study.settings.pairs.weight
         selection = selection_named(study, connection, kind, name, value, subtheme, against)
         selection = selection._replace(
-            without_seed=without_seed, distinct=distinct or (bool(series) and weight == "texts")
+            without_seed=without_seed,
+            distinct=distinct or (bool(series) and weight == "texts"),
+            limits=limits,
         )
         if per not in (None, "post") and selection.is_of_posts:
             raise UserError(f"A {kind} is counted in posts. Leave out --per.")
         rows = finder.listing(selection, per or selection.unit(weight), sample)
         if forgetting := Reader(study, connection).forgetting:
             say(f"Note: {forgetting}", err=True)
+        if kind == "measure":
+            for notice in Reader(study, connection).names(
+                "SELECT notice FROM measures WHERE measure = $1", value
+            ):
+                say(f"Note: {notice}", err=True)
         if count:
             say(str(len(rows)))
             return
         times = rows["posted_at"].dt.convert_time_zone(study.settings.timezone).dt.strftime("%+")
         print_rows(rows.columns, rows.with_columns(times).rows(), output)
-        where = f"{name}, as compared with {against}" if series else f"the slice {selection.slice}"
-        say(f"In {where}: {finder.total(selection).told(selection, weight)}.", err=True)
+        place = f"{name}, as compared with {against}" if series else f"the slice {selection.slice}"
+        place += ", within those limits" if any(limits) else ""
+        say(f"In {place}: {finder.total(selection).told(selection, weight)}.", err=True)
         counts_fields = selection.unit(weight) == "text" and not selection.distinct
         if counts_fields and connection.sql("FROM tokens WHERE len(texts) > 1 LIMIT 1").fetchall():
             say(

@@ -12,7 +12,7 @@ from wordtide.core.capacity import Cluster, Memory
 from wordtide.core.errors import did_you_mean
 from wordtide.core.feed_settings import Feed
 from wordtide.core.languages import language_code
-from wordtide.core.section import Day, Names, Section, WordList, sections_in
+from wordtide.core.section import Day, Names, Section, Values, WordList, sections_in
 from wordtide.core.seeds import SEED_SLICE, checked_seeds
 from wordtide.core.team_settings import Dagster
 from wordtide.core.variable_names import VariableName
@@ -209,6 +209,8 @@ class Slice(Period):
     """Only these sources."""
     communities: Names = []
     """Only these communities, in any letter case."""
+    where: dict[str, Values] = {}
+    """Only the posts with such values of variables: `{ lean = "red", state = ["ohio", "iowa"] }`. `""` is no value."""
     query: str | None = None
     """A query in place of the study's. `""` takes every post."""
 

@@ -33,6 +33,8 @@ def declared_slice(name: object, limits: Mapping[str, object]) -> Slice:
         if not names:
             raise UserError(f"`{key}` is empty. Name some, or leave it out.")
         keys[key] = [source_name(one) if key == "sources" else str(one) for one in names]
+    if not isinstance(keys.get("where", {}), dict):
+        raise UserError('`where` takes variables with their values, as in where={"party": "D"}.')
     if name is not None and not (isinstance(name, str) and name.strip()):
         raise UserError(f"name={name!r} is not allowed. It should be a text that is not empty.")
     if name is not None and not keys:
@@ -51,6 +53,10 @@ def _described(keys: Document) -> str:
     parts = [
         " + ".join(keys.get("sources", ())),
         " + ".join(keys.get("communities", ())),
+        *(
+            f"{variable} = {' + '.join(map(str, values if isinstance(values, list) else [values]))}"
+            for variable, values in keys.get("where", {}).items()
+        ),
         keys.get("query"),
         f"posts {days}" if days and has_only_days else days,
     ]

@@ -19,6 +19,11 @@ class Limits(NamedTuple):
     last_day: date | None = None
 
     @property
+    def values(self) -> dict[str, list[str]]:
+        """`where` as a slice has it."""
+        return {name: [value or "" for other, value in self.where if other == name] for name, _ in self.where}
+
+    @property
     def options(self) -> list[str]:
         given = [("--where", f"{variable}={value or ''}") for variable, value in self.where]
         given += [

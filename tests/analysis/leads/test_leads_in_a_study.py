@@ -98,6 +98,34 @@ def test_a_study_in_another_zone_does_not_seem_to_trail_gdelt(tmp_path):
     assert verdicts == [("gdelt", "together", 0), ("tv", "b leads", -1)]
 
 
+def test_the_groups_of_a_variable_are_series_as_sources_are(tmp_path):
+    sides = {"left": (0, "lab leak"), "Right": (2, "wet, market"), "": (4, "bat cave")}
+    mixed = [
+        post | {"id": f"{side}{post['id']}", "side": side}
+        for side, (delay, text) in sides.items()
+        for post in posts(delay, "one", lambda day, text=text: text)
+    ]
+    write_posts(tmp_path / "all.csv", mixed)
+    sources = {"all": {"paths": ["all.csv"], "variables": {"side": "side"}}}
+    write_settings(tmp_path, sources=sources, leads={"by": "side"})
+    make(tmp_path, "lead_lag")
+    verdicts = "SELECT series_a, series_b, verdict, lag FROM lead_verdicts ORDER BY ALL"
+    assert rows(wordtide.open(tmp_path), verdicts) == [
+        ("side = (no value)", "side = Right", "b leads", -2),
+        ("side = (no value)", "side = left", "b leads", -4),
+        ("side = Right", "side = left", "b leads", -2),
+    ]
+    write_settings(tmp_path, sources=sources, leads={"by": "side", "groups": ["left", "right"]})
+    make(tmp_path, "reframed_pairs", "slices")
+    compared = rows(wordtide.open(tmp_path), "SELECT series_a, posts_a, posts_b FROM reframing_tests")
+    assert compared == [("side = Right", sum(VOLUMES[:-2]), sum(VOLUMES[2:]))]
+    options = ["--series", "side = Right", "side = left", "--pair", "wet", "market", "--count"]
+    assert command("posts", tmp_path, *options).stdout == f"{sum(VOLUMES[:-2])}\n"
+    write_settings(tmp_path, sources=sources, leads={"by": "sides"})
+    with pytest.raises(UserError, match=r"leads.by: there is no variable 'sides'. Did you mean 'side'"):
+        make(tmp_path, "lead_lag")
+
+
 def test_sources_communities_and_series_get_their_verdicts(made):
     """A community is set against the source that does not hold it, and not against its own."""
     results = wordtide.open(made)

@@ -50,7 +50,9 @@ def ordered(*parts, timezone="UTC"):
         "last_day": window.days[-1],
         "timezone": timezone,
     }
-    counts = CONNECTION.sql(dbt_like_sql.render("hourly_counts", members="true", groups=GROUPS, **given)).pl()
+    counts = CONNECTION.sql(
+        dbt_like_sql.render("hourly_counts", members="true", community="community", groups=GROUPS, **given)
+    ).pl()
     times, pairs = uptake(window, members, counts, 0)
     return {row["member"]: row for row in times.to_dicts()}, judged(pairs, 0.05)
 

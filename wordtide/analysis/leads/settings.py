@@ -4,8 +4,11 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from wordtide.core.section import Day, Names, Section
+from wordtide.core.section import Day, Names, Section, Values
 from wordtide.core.settings import Settings, SourceName
+
+# So many sources, communities or groups are taken unasked: the busiest.
+MOST_MEMBERS = 12
 
 
 class Leads(Section):
@@ -24,6 +27,10 @@ class Leads(Section):
 
     communities: Names = Field([], max_length=40)
     """Communities to test against each other, the sources that do not hold them, and the outside series."""
+    by: str | None = None
+    """A variable whose groups are tested and set in order, in place of the communities."""
+    groups: Values = Field([], max_length=40)
+    """With `by`: only the groups of these values. Left out, the 12 with the most posts."""
     max_lag: int = Field(7, ge=1, le=60)
     """The longest lead to look for, in days. It is never more than a quarter of the shared days."""
     min_days: int = Field(28, ge=10)
@@ -46,6 +53,18 @@ class Leads(Section):
     """The share of `alpha` that is spent on negative correlations. 0.5 is the usual two-sided test."""
     reframings: int = Field(3, ge=0, le=100)
     """For how many pairs of sources or communities the word pairs are compared."""
+
+    @model_validator(mode="after")
+    def _has_one_grouping(self) -> Self:
+        if self.groups and self.by is None:
+            raise ValueError('`groups` needs the variable that they are of, as in by = "party".')
+        if self.communities and self.by is not None:
+            raise ValueError(
+                "`by` takes the place of `communities`. Take one out, and name values under `groups`."
+            )
+        if self.by == "source":
+            raise ValueError('every pair of sources is tested unasked. Take out by = "source".')
+        return self
 
 
 def _filled(given: str) -> str:

@@ -5,7 +5,7 @@ from wordtide.core.tables import DAY, PAIR, Holds, count, day, flag, label, numb
 
 _OUTSIDE = text("series", "The series' name in study.toml.", Holds.NAME)
 _SIDES = (
-    text("series_a", "A source or a community.", Holds.SERIES),
+    text("series_a", "A source, a community or a group.", Holds.SERIES),
     text("series_b", "Another, or an outside series.", Holds.SERIES),
 )
 _SHARED = (
@@ -37,10 +37,11 @@ TABLES = (
         "series day",
         text(
             "series",
-            "Its name. A community that is named as a source or series is gets ` (community)`.",
+            "Its name, or a group's as `party = D`. A community that is named as a source or series is gets "
+            "` (community)`.",
             Holds.SERIES,
         ),
-        label("kind", "`source`, `community` or `outside`."),
+        label("kind", "`source`, `community`, `group` or `outside`."),
         DAY,
         number("value", "The posts that match the study's query, or the outside series' value."),
         optional(
@@ -94,7 +95,7 @@ TABLES = (
         "When one of the busiest sources or communities took a burst up.",
         "slice kind member",
         _BURST,
-        label("kind", "`source` or `community`."),
+        label("kind", "`source`, `community` or `group`."),
         text("member", "Its name.", Holds.SERIES),
         count("posts", "Its posts in the burst and on up to two days on each side."),
         number("extra_posts", "Those beyond its own rate in the nearest four quiet weeks."),
@@ -116,7 +117,7 @@ TABLES = (
         "Two sources or communities that share no post and took a burst up, the earlier as a.",
         "slice kind_a member_a kind_b member_b",
         _BURST,
-        label("kind_a", "`source` or `community`."),
+        label("kind_a", "`source`, `community` or `group`."),
         text("member_a", "Its name.", Holds.SERIES),
         label("kind_b", "The same for b."),
         text("member_b", "Its name.", Holds.SERIES),

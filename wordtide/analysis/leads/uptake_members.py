@@ -10,8 +10,9 @@ import polars as pl
 
 from wordtide.analysis.bursts.sampling import sampling_of
 from wordtide.analysis.leads.known_days import known_days
+from wordtide.analysis.leads.settings import MOST_MEMBERS
 
-LEAST_POSTS, MOST_MEMBERS = 10, 12
+LEAST_POSTS = 10
 _MARGIN_DAYS, _BASELINE_DAYS, _FURTHEST_DAYS = 2, 28, 182
 _DAYS_BEYOND = 14
 

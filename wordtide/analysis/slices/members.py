@@ -10,6 +10,7 @@ from wordtide.analysis.bursts.settings import follows_seeds
 from wordtide.analysis.cascade.settings import Cascade
 from wordtide.analysis.templates.settings import Templates
 from wordtide.analysis.themes.settings import Themes
+from wordtide.analysis.variables.values import VARIABLE_TABLES, having_values
 from wordtide.core.errors import UserError
 from wordtide.core.seeds import SEED_SLICE, spellings_of
 from wordtide.core.settings import Settings, Slice
@@ -22,6 +23,8 @@ from wordtide.ingest.words.word_forms import WordForms
 
 SIDES_OF_A_BURST = ("before", "after")
 """The kinds of the two slices that a study's only burst is compared with."""
+MEMBER_TABLES = ("burst_slices", "sampled_sources", *VARIABLE_TABLES)
+"""What `members_by_slice` and its conditions read, besides `tokens`."""
 _SIDE, _DAY = timedelta(weeks=4), timedelta(days=1)
 
 
@@ -113,6 +116,7 @@ def _declared_conditions(study: Study) -> dict[str, str]:
             f"day <= {literal(declared.last_day)}": declared.last_day,
             f"source IN {literal(declared.sources)}": declared.sources,
             in_communities(declared.communities): declared.communities,
+            having_values(study, declared.where): declared.where,
             query_condition(study, declared.query, f"query of slices.{name}"): True,
         }
         return " AND ".join(test for test, given in tests.items() if given)
@@ -137,7 +141,7 @@ def _seeds_with_slices(study: Study) -> dict[str, str]:
 
 
 def members_by_slice(study: Study, connection: duckdb.DuckDBPyConnection) -> dict[str, Members]:
-    """The condition on `tokens` for each slice, by its name. The connection must have the tables of bursts."""
+    """The condition on `tokens` for each slice, by its name. The connection must have `MEMBER_TABLES`."""
     query, followed = query_condition(study), followed_condition(study)
     bursts = connection.sql(
         "SELECT slice, first_day, last_day, collection_change IS NULL FROM burst_slices ORDER BY first_day"

@@ -17,8 +17,10 @@ from wordtide.analysis.leads.series import series_condition
 from wordtide.analysis.profiles.held_terms import held_terms
 from wordtide.analysis.profiles.reference import reference_of
 from wordtide.analysis.slices.members import members_by_slice
+from wordtide.analysis.variables.values import having_values, value_of, variable_names
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
+from wordtide.core.variable_names import BUILT_IN_VARIABLES
 from wordtide.display.selection import Limits, Selection, Total, Unit
 from wordtide.report.posts.points import posts_of_points
 
@@ -101,18 +103,24 @@ class Finder:
             counts = "score, holds_seed,"
             own = f"FROM domain_posts WHERE seed = {literal(selection.words[0])}"
             rows = f"FROM ({own}) SEMI JOIN ({rows}) USING (source, post_id)"
-        return self._connection.sql(
-            f"SELECT source, post_id, posted_at, author, community, url, {counts} text "
+        names = [name for name in variable_names(self._study) if name not in BUILT_IN_VARIABLES]
+        values = "".join(f'{value_of(self._study, name)} AS "{name} (variable)", ' for name in names)
+        listed = self._connection.sql(
+            f"SELECT source, post_id, posted_at, author, community, {values} url, {counts} text "
             f"FROM ({rows}) AS found JOIN raw_posts USING (source, post_id) ORDER BY posted_at, found"
         ).pl()
+        return listed.rename(
+            {f"{name} (variable)": name for name in names if name not in listed}, strict=False
+        )
 
     def _units(self, wanted: Sequence[tuple[int, Selection]]) -> str:
         """A query for the selection, unit, copies and uses of numbered selections of one family."""
         rows = [(place, *(*selection.words, None, None)[:2], selection.number) for place, selection in wanted]
         self._connection.register("wanted", pl.DataFrame(rows, _WANTED, orient="row"))
-        kind, name, words, _, against, without_seed, distinct, _ = wanted[0][1]
+        kind, name, words, _, against, without_seed, distinct, limits = wanted[0][1]
         members, pairs = self._members_of(wanted[0][1]), self._settings.pairs
         of_slice = f"WHERE slice = {literal(name)}"
+        among_members = f"SEMI JOIN (FROM tokens WHERE {members}) USING (source, post_id)"
         posts = f"selection, {_POST} AS unit, 1 AS copies, 1 AS uses FROM"
         texts = (
             "SELECT selection, unit, copies, count(*) AS uses FROM ({}) JOIN wanted USING ({}) GROUP BY ALL"
@@ -128,11 +136,15 @@ class Finder:
                 terms = held_terms(list({selection.words[0] for _, selection in wanted}))
                 held = f"SELECT source, post_id, unnest({terms}) AS word_a FROM tokens WHERE {members}"
                 return f"SELECT {posts} ({held}) JOIN wanted USING (word_a)"
+            case "measure":
+                matching = f"FROM measure_posts WHERE measure = {literal(words[0])}"
+                return f"SELECT {posts} ({matching}) {among_members}, wanted"
             case "theme":
-                return f"SELECT {posts} theme_posts JOIN wanted ON theme = number {of_slice}"
+                limited = among_members if any(limits) else ""
+                return f"SELECT {posts} theme_posts {limited} JOIN wanted ON theme = number {of_slice}"
             case "domain":
                 return (
-                    f"SELECT {posts} domain_posts SEMI JOIN (FROM tokens WHERE {members}) USING (source, post_id) "
+                    f"SELECT {posts} domain_posts {among_members} "
                     "JOIN wanted ON number IS NULL OR list_contains(subthemes, number) "
                     f"WHERE seed = {literal(words[0])} AND NOT (holds_seed AND {without_seed})"
                 )
@@ -157,14 +169,15 @@ class Finder:
     def _own_texts(self, selection: Selection) -> str:
         """A WITH clause that stands in for `slice_texts`, where a selection counts what that table does not hold."""
         variables = {"slice": selection.slice, "members": self._members_of(selection)}
+        is_whole_slice = selection.against is None and not any(selection.limits)
         if not selection.distinct:
-            if selection.against is None:
+            if is_whole_slice:
                 return ""
             texts = dbt_like_sql.render("slice_texts", **variables)
             return f"WITH slice_texts AS (\n{texts})"
         posts = f"FROM distinct_posts WHERE slice = {literal(selection.slice)}"
         # The table keeps only the slices that are compared.
-        if selection.against is not None or not self._connection.sql(f"{posts} LIMIT 1").fetchall():
+        if not is_whole_slice or not self._connection.sql(f"{posts} LIMIT 1").fetchall():
             posts = dbt_like_sql.render("distinct_posts", **variables)
         field = "unnest(string_split(array_to_string(words, ' '), ' | '))"
         return (
@@ -173,6 +186,16 @@ class Finder:
 
     def _members_of(self, selection: Selection) -> str:
         """A condition on `tokens`."""
+        where, first, last = selection.limits
+        tests = {
+            f"({self._slice_condition(selection)})": True,
+            having_values(self._study, selection.limits.values): where,
+            f"day >= {literal(first)}": first,
+            f"day <= {literal(last)}": last,
+        }
+        return " AND ".join(test for test, given in tests.items() if given)
+
+    def _slice_condition(self, selection: Selection) -> str:
         if selection.against is None and selection.slice not in self._members:
             return reference_of(self._study, self._connection, selection.slice)
         if selection.against is None:

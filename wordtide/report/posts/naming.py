@@ -1,5 +1,7 @@
 """The selection that a user names on the command line, or why there is none."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import duckdb
@@ -8,7 +10,7 @@ import polars as pl
 from wordtide.analysis.profiles.reference import SUFFIX
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.study import Study
-from wordtide.display.selection import Kind, Selection
+from wordtide.display.selection import Kind, Limits, Selection
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
 from wordtide.report.posts.finder import Finder
@@ -22,7 +24,20 @@ TABLES_NEEDED = {
     "theme": ["theme_posts"],
     "domain": ["domain_posts"],
     "marker": ["slices", "burst_profiles"],
+    "measure": ["slices", "measure_posts"],
 }
+
+
+def limits_named(where: Sequence[str], first: datetime | None, last: datetime | None) -> Limits:
+    for given in (given for given in where if "=" not in given):
+        raise UserError(
+            f"--where {given!r} has no '='. Write VARIABLE=VALUE, or VARIABLE= for the posts without one."
+        )
+    if first and last and first > last:
+        raise UserError(f"--from ({first.date()}) is after --to ({last.date()}). Swap them.")
+    pairs = (given.split("=", 1) for given in where)
+    values = tuple((name.strip(), value.strip() or None) for name, value in pairs)
+    return Limits(values, first.date() if first else None, last.date() if last else None)
 
 
 def selection_named(
@@ -65,6 +80,11 @@ def selection_named(
         require("profile of the slice", burst, column("SELECT slice FROM burst_profiles"))
         terms = column("SELECT coalesce(word, phrase) FROM burst_terms WHERE slice = $1", burst)
         require(f"term of {burst} called", value, terms)
+        return Selection(kind, name, (value,))
+    if kind == "measure":
+        require("measure", value, column("SELECT measure FROM measures"))
+        for notice in column("SELECT notice FROM measures WHERE measure = $1 AND one_in IS NULL", value):
+            raise UserError(f"The measure {value!r} has judged no post. {notice}")
         return Selection(kind, name, (value,))
     if kind == "theme":
         require(

@@ -7,6 +7,7 @@ import duckdb
 import polars as pl
 
 from wordtide.analysis.measures.settings import of_kind
+from wordtide.analysis.variables.values import value_of
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.display.reading import Reader
@@ -20,10 +21,6 @@ _POINTS = pl.Schema(
     | dict.fromkeys(["measure", "variable", "value"], pl.String())
     | dict.fromkeys(["first_day", "last_day"], pl.Date())
 )
-
-
-def value_of(study: Study, name: str) -> str:
-    return name if name in ("source", "community") else f"variables ->> {literal(name)}"
 
 
 def posts_of_points(

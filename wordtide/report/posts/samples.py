@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from wordtide.analysis.variables.values import NO_VALUE
 from wordtide.core.wording import period, shortened, visible
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
@@ -13,7 +14,6 @@ from wordtide.report.posts.finder import Finder
 from wordtide.report.posts.points import words_behind
 from wordtide.report.script import as_json
 
-NO_VALUE = "(none)"
 SAMPLE = 10
 # For one day, week or month of a share's line, of which a page has thousands.
 SAMPLE_OF_A_POINT = 3

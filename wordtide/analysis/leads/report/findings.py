@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from wordtide.analysis.leads.report.order import orders
 from wordtide.analysis.leads.report.reading import signed, verdicts
+from wordtide.analysis.leads.series import kind_of_groups
 from wordtide.analysis.leads.settings import Leads
 from wordtide.core.wording import counted
 from wordtide.display.finding import Finding
@@ -23,7 +24,11 @@ def _within_bursts(reader: Reader) -> str:
     led = [order for order in compared if order.leads]
     if not led:
         where = "the burst" if len(compared) == 1 else f"any of {len(compared):,} bursts"
-        return f"No source or community was reliably ahead of another in {where}." if compared else ""
+        return (
+            f"No source or {kind_of_groups(reader.study)} was reliably ahead of another in {where}."
+            if compared
+            else ""
+        )
     text = f"In taking up the burst of {led[0].burst.period}, {led[0].headline}."
     if more := sum(len(order.leads) for order in led) - 1:
         text += f" There {'is' if more == 1 else 'are'} {counted(more, 'more such lead')}"
@@ -46,7 +51,9 @@ def _over_the_period(reader: Reader, *, has_order: bool) -> str:
     elif pairs:
         text = f"Nothing can be told of who led whom in any of the {len(pairs):,} pairs of series."
     elif reader.exists("FROM daily_series") and not has_order:
-        text = "Nobody to lead: that takes two sources, two chosen communities or an outside series."
+        text = (
+            "Nobody to lead: that takes two sources, two chosen communities or groups, or an outside series."
+        )
     else:
         text = ""
     return text

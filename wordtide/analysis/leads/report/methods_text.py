@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordtide.analysis.change.settings import Change
-from wordtide.analysis.leads.settings import Leads
+from wordtide.analysis.leads.series import kind_of_groups
+from wordtide.analysis.leads.settings import MOST_MEMBERS, Leads
 from wordtide.core.wording import counted, listed
 from wordtide.display import references
 from wordtide.display.phrases import so_many, span
@@ -16,6 +17,7 @@ _RUBIN = references.work(
 _KINDS = {
     "source": ("source", "sources"),
     "community": ("community", "communities"),
+    "group": ("group", "groups"),
     "outside": ("outside series", "outside series"),
 }
 
@@ -61,6 +63,9 @@ def leads(reader: Reader) -> Iterator[str]:
             f"({references.CASCADE}), on the {span(pair.days for pair in pairs)} days that both knew, at lags of up "
             f"to {counted(max(reach), 'day')} either way{shorter}."
         )
+        if settings.by:
+            which = "that we chose" if settings.groups else f"with the most posts, up to {MOST_MEMBERS}"
+            yield f"The groups were the values of the variable “{settings.by}” {which}."
         yield _cleaning(settings)
         tested = sum(pair.tested for pair in pairs)
         if tested < len(pairs):
@@ -79,8 +84,8 @@ def leads(reader: Reader) -> Iterator[str]:
         counts = {"clustered by author": clustered, "on a sample of the posts": thinned}
         notes = [f"{note} for {count}" for note, count in counts.items() if count]
         yield (
-            f"For {counted(len(reframed), 'pair')} of sources or communities, the shares of word pairs on their "
-            f"shared days were compared by two-proportion z-tests "
+            f"For {counted(len(reframed), 'pair')} of sources or {_KINDS[kind_of_groups(reader.study)][1]}, "
+            "the shares of word pairs on their shared days were compared by two-proportion z-tests "
             f"({'; '.join([f'level {reader.settings[Change].alpha:g}, {rule}', *notes])})."
         )
 
@@ -122,9 +127,10 @@ def _test(settings: Leads) -> Iterator[str]:
 def uptake(reader: Reader) -> Iterator[str]:
     if pairs := reader.number("SELECT count(*) FROM burst_leads"):
         yield (
-            "A source or community was said to take a burst up when a tenth of its extra posts were out, counted "
-            "from two days before the burst to two days after, against its own rate by weekday and hour in the "
-            "nearest four weeks outside bursts. Where posts had no time of day, both sides were read by their days."
+            f"A source or {kind_of_groups(reader.study)} was said to take a burst up when a tenth of its extra posts "
+            "were out, counted from two days before the burst to two days after, against its own rate by "
+            "weekday and hour in the nearest four weeks outside bursts. Where posts had no time of day, both sides "
+            "were read by their days."
         )
         yield (
             f"Errors came from a Bayesian bootstrap ({_RUBIN}) over authors, or over stretches of ten minutes where "

@@ -34,6 +34,10 @@ def slices(reader: Reader) -> Iterator[str]:
             limits.append(f"from {counted(len(set(given.sources)), 'source')}")
         if given.communities:
             limits.append(f"from {counted(len(by_key(given.communities)), 'community', 'communities')}")
+        limits += [
+            f"from {counted(len(set(values)), 'group')} of the variable “{variable}”"
+            for variable, values in given.where.items()
+        ]
         instead = " in place of the corpus's" if reader.settings.query.strip() else ""
         if given.query and given.query.strip():
             limits.append(f"by the query {quoted_query(given.query)}{instead}")

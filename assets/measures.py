@@ -1,11 +1,19 @@
 """The measures, and the posts that each says yes of."""
 
+import logging
+
 import polars as pl
 
 from wordtide.analysis.measures.definition import Definition
 from wordtide.analysis.measures.queries import matched_queries
 from wordtide.analysis.measures.settings import Measure, of_kind
-from wordtide.analysis.slices.members import query_condition
+from wordtide.analysis.measures.word_groups import (
+    domain_definitions,
+    named_seeds,
+    named_words,
+    theme_definitions,
+)
+from wordtide.analysis.slices.members import query_condition, seed_words
 from wordtide.assets.model_measures import model_definitions, model_scores  # noqa: F401 - a step
 from wordtide.assets.step import step
 from wordtide.core.sql_text import literal
@@ -13,6 +21,8 @@ from wordtide.core.study import Study
 from wordtide.ingest.words.word_forms import AS_WRITTEN, WordForms
 from wordtide.resources.build import Build
 from wordtide.resources.drafts import year_of
+
+log = logging.getLogger("wordtide")
 
 
 def _search_settings(study: Study) -> object:
@@ -48,6 +58,7 @@ def _definitions(build: Build) -> list[Definition]:
         for name, measure in of_kind(build.settings, "query").items()
     ]
     found += model_definitions(build)
+    found += _word_groups(build)
     declared = list(build.settings.named(Measure))
     return sorted(
         found,
@@ -55,13 +66,47 @@ def _definitions(build: Build) -> list[Definition]:
     )
 
 
+def _word_groups(build: Build) -> list[Definition]:
+    languages = dict(
+        build.query(
+            "SELECT language, count(*) FROM tokens WHERE language IS NOT NULL GROUP BY ALL"
+        ).iter_rows()
+    )
+    domains = build.query("FROM domain_words ORDER BY word <> seed, keyness DESC, strength DESC, word")
+    terms = build.query(
+        "SELECT word, theme FROM themes JOIN theme_shares USING (slice, theme) WHERE slice = 'all' "
+        "ORDER BY posts DESC, theme, weight DESC, texts DESC, word"
+    )
+    return [
+        *domain_definitions(build.study, domains, languages, build.parts_of("domain_posts")),
+        *theme_definitions(build.study, terms, languages, build.parts_of("themes").get("all")),
+    ]
+
+
+def _measure_settings(study: Study) -> object:
+    return study.settings.named(Measure), seed_words(study), named_seeds(study), named_words(study)
+
+
 @step(
     "measure_posts",
-    reads=["query_matches", "model_scores", "measure_models"],
-    settings=lambda study: study.settings.named(Measure),
+    reads=[
+        "query_matches",
+        "model_scores",
+        "measure_models",
+        "tokens",
+        "domain_words",
+        "domain_posts",
+        "themes",
+        "theme_shares",
+        "theme_posts",
+    ],
+    settings=_measure_settings,
 )
 def measures(build: Build) -> None:
     definitions = _definitions(build)
+    for one in definitions:
+        if one.one_in is None:
+            log.warning("The measure %s has judged no post. %s", one.measure, one.notice)
     _write_posts(build, definitions)
     build.catalog.create_views(build.connection, build.warehouse.folder, ["measure_posts"])
     counts = dict(build.query("SELECT measure, count(*) FROM measure_posts GROUP BY measure").iter_rows())

@@ -7,6 +7,7 @@ import duckdb
 import polars as pl
 
 from wordtide import dbt_like_sql
+from wordtide.analysis.measures.definition import THEME_MEASURE
 from wordtide.core.post_ids import SUFFIX
 from wordtide.core.study import FEEDS_FOLDER
 from wordtide.core.tables import Holds, Table
@@ -153,6 +154,7 @@ _IS_GONE = {
     Holds.POST: "(source, {0}) IN (SELECT (source, post_id) FROM gone_posts)",
     Holds.FILE: "(source, file) IN (SELECT (source, file) FROM gone_files)",
     Holds.WORD: "{0} IN (FROM gone_words)",
+    Holds.MEASURE: f"{{0}} IN (SELECT '{THEME_MEASURE}' || word FROM gone_words)",
     # The lexicon also has phrases that no post counts, since a longer one took them in.
     Holds.FORM: "{0} IN (FROM gone_forms) OR (contains({0}, '_') AND {0} NOT IN (FROM staying_forms)) "
     "OR EXISTS (FROM unnest(string_split({0}, ' ')) AS own(form) SEMI JOIN gone_forms USING (form)) "
@@ -179,7 +181,7 @@ _STAND_INS = {Holds.MOVER: "'a forgotten community'"} | dict.fromkeys(
     [Holds.AUTHOR, Holds.EVENT, Holds.CATEGORY, Holds.CONCEPT, Holds.PUBLISHER], "NULL"
 )
 # In a table of posts only these kinds are looked at. The rest of a row goes or stays with its post.
-_CHECKED_BESIDE_A_POST = {Holds.POST, Holds.FILE, Holds.WORD, Holds.FEATURE}
+_CHECKED_BESIDE_A_POST = {Holds.POST, Holds.FILE, Holds.WORD, Holds.FEATURE, Holds.MEASURE}
 
 
 def _without_gone(table: Table) -> str:

@@ -14,6 +14,8 @@ class Holds(Enum):
     """A code, or words of Wordtide's own that quote nothing."""
     NAME = auto()
     """A name or a query from study.toml."""
+    MEASURE = auto()
+    """A measure's name: from study.toml or its dictionary, or else a kind, a colon and a word."""
     SENTENCE = auto()
     """Words of Wordtide's own that may quote study.toml."""
     SEED = auto()

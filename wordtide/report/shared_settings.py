@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from pathlib import PureWindowsPath
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 
 from wordtide.analysis.axes.settings import Axes
 from wordtide.analysis.leads.settings import Series
+from wordtide.analysis.measures.settings import dictionary_files
 from wordtide.core.section import WordList
 from wordtide.core.settings import BUILT_IN_SLICES
 from wordtide.core.study import FROZEN_FILE, SETTINGS_FILE, Study
@@ -32,8 +34,12 @@ _WORDS = {
     "plus",
     "minus",
     "hashtag",
+    "theme",
+    "subtheme",
 }
-_PROSE = {"title", "query", "queries"}
+# The tables hold these too.
+_QUOTED = {"query", "queries", "measures"}
+_PROSE = {"title", *_QUOTED}
 # A handle, an address, or anything else that is written as they are.
 _ADDRESS = re.compile(
     r"""[^\s"()]*(?:@|://|www\.|\w\.[a-z]{2,}/|\b(?:u|user)/|\.bsky\.|\w#\d{4})[^\s"()]*(?<!,)""",
@@ -58,10 +64,17 @@ class _SharedStudy(Study):
 class Disguise:
     """The settings without the handles, addresses and authors' names that the user wrote into them."""
 
-    def __init__(self, study: Study, authors_among: Callable[[Collection[str]], set[str]]) -> None:
+    def __init__(
+        self,
+        study: Study,
+        authors_among: Callable[[Collection[str]], set[str]],
+        measures: Collection[str] = (),
+    ) -> None:
+        """`measures` has the names of the declared ones, among which are a dictionary's categories."""
         self._study, settings = study, study.settings
         given: list[tuple[str, str]] = []
         self._rewritten(settings, "", lambda key, text: given.append((key, text)) or text)  # type: ignore[func-returns-value]
+        given += [("measures", name) for name in measures]
         own = [text for key, text in given if key in _NAMES | _WORDS | _PROSE]
         self._authors = authors_among({spelling(text[a:b]) for text in own for a, b in _spans(text)})
         self.numbers: dict[str, str] = {}
@@ -75,7 +88,7 @@ class Disguise:
         self.renamed = {
             text: self._number(text) if key in _NAMES else self._without_people(text)
             for key, text in given
-            if (key == "queries" or (key in _NAMES and text not in built_in)) and self._names_someone(text)
+            if (key in _QUOTED or (key in _NAMES and text not in built_in)) and self._names_someone(text)
         }
         """The names and queries that the tables hold too, where they have to change."""
         self.quoted = self.renamed | {
@@ -86,6 +99,7 @@ class Disguise:
             if word not in self.renamed
         }
         """The same for what the tables' sentences quote."""
+        self.quoted |= {PureWindowsPath(path).name: LEFT_OUT for path in dictionary_files(settings).values()}
 
     def study(self, alias: Callable[[str, str], str]) -> Study:
         """`alias` gives a word's or a community's, as the tables have it."""
@@ -93,7 +107,7 @@ class Disguise:
         def shared(key: str, text: str) -> str:
             if key in _CODES:
                 return text
-            if key in _NAMES or key == "queries":
+            if key in _NAMES | {"queries", "measures"}:
                 return self.renamed.get(text, text)
             if key == "communities":
                 return alias("community", text)

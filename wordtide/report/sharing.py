@@ -89,7 +89,8 @@ class _Masks:
         for holds, noun in _NUMBERED.items():
             self._alias(noun, values_of({holds}), shown=f"list_contains({self._keep}, spelling(name))")
         self._alias("topic", values_of(_TOPICS), shown="name = 'all' OR spelling(name) NOT IN (FROM authors)")
-        self._disguise = Disguise(study, self._authors_among)
+        measures = connection.sql("SELECT measure FROM measures WHERE is_declared ORDER BY place").fetchall()
+        self._disguise = Disguise(study, self._authors_among, [name for (name,) in measures])
         self._alias_words(self._disguise.words)
         self._series = {
             name: self._alias_of("community", community)
@@ -124,6 +125,11 @@ class _Masks:
                 of_seed = f"{literal(SEED_SLICE)} || word_alias({name}[{len(SEED_SLICE) + 1}:])"
                 return (
                     f"if(starts_with({name}, {literal(SEED_SLICE)}), {of_seed}, {_case(name, renamed, name)})"
+                )
+            case Holds.MEASURE:
+                kind, word = (f"regexp_extract({name}, '([a-z]+:)(.+)', {group})" for group in (1, 2))
+                return (
+                    f"if(contains({name}, ':'), {kind} || word_alias({word}), {_case(name, renamed, name)})"
                 )
             case Holds.SENTENCE:
                 return _replacing(name, self._disguise.quoted)

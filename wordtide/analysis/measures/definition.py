@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from wordtide.analysis.measures.settings import Kind
 
+DOMAIN_MEASURE, THEME_MEASURE = "domain:", "theme:"
+"""How the names of the measures that nobody declared start. A seed follows, or the theme's leading word."""
+
 
 @dataclass(frozen=True)
 class Definition:

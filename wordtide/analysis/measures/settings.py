@@ -88,5 +88,11 @@ def of_kind(settings: Settings, *kinds: Kind) -> dict[str, Measure]:
     return {name: measure for name, measure in settings.named(Measure).items() if measure.kind in kinds}
 
 
+def dictionary_files(settings: Settings) -> dict[str, str]:
+    """The path of each dictionary that is a file, by its measure's name."""
+    given = {name: measure.dictionary for name, measure in settings.named(Measure).items()}
+    return {name: path for name, path in given.items() if isinstance(path, str)}
+
+
 class Keys(Settings):
     measures: dict[Annotated[str, AfterValidator(_measure_name)], Measure] = {}

@@ -2,7 +2,7 @@
 
 from wordtide.core.tables import DAY, SOURCE, Column, Holds, count, flag, label, number, table, text
 
-MEASURE = text("measure", "The measure's name.", Holds.NAME)
+MEASURE = text("measure", "The measure's name.", Holds.MEASURE)
 _POST_ID = text("post_id", "As in `raw_posts`.", Holds.POST)
 
 TABLES = (
@@ -22,7 +22,7 @@ TABLES = (
             "The same for posts that differ only in links, handles, punctuation or capitals, as reposts do.",
             Holds.TEXT_ID,
         ),
-        Column("measures", "VARCHAR[]", "The queries and categories that it matches.", Holds.NAME),
+        Column("measures", "VARCHAR[]", "The queries and categories that it matches.", Holds.TRACE),
         made_from={
             name: f"tokens.{name}"
             for name in ("source", "day", "post_id", "author", "community", "variables")

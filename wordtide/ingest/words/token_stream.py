@@ -144,7 +144,7 @@ class TokenStream:
             goes_on = (nodes > 0) & ~stops[starts[alive] + length]
             alive, nodes = alive[goes_on], nodes[goes_on]
         found = np.flatnonzero(lengths)
-        found = found[_without_overlap(starts[found], lengths[found])]
+        found = found[without_overlap(starts[found], lengths[found])]
         return Found(starts[found], lengths[found], word_at.gather(longest[found]))
 
     def closed_around(self, found: Found) -> Self:
@@ -186,7 +186,7 @@ def spans(starts: Places, lengths: Places) -> Places:
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 
-def _without_overlap(starts: Places, lengths: Places) -> Flags:
+def without_overlap(starts: Places, lengths: Places) -> Flags:
     ends, kept = starts + lengths, np.ones(len(starts), bool)
     # Only those that start inside an earlier one are in doubt.
     for index in np.flatnonzero(starts[1:] < np.maximum.accumulate(ends)[:-1]) + 1:

@@ -128,6 +128,9 @@ CREATE TABLE gone_phrases AS SELECT phrase FROM burst_terms
 -- The study of meaning has forms as its words, and also the parts of a phrase.
 CREATE TABLE gone_words AS
     (SELECT unnest(words) AS word FROM tokens EXCEPT SELECT unnest(words) FROM staying) UNION FROM gone_forms;
+CREATE TABLE gone_measures AS
+    SELECT measure FROM measures, unnest(string_split(measure[{len(THEME_MEASURE) + 1}:], '+')) AS own(word)
+    WHERE starts_with(measure, '{THEME_MEASURE}') AND word IN (FROM gone_words);
 CREATE TABLE gone_texts AS SELECT unnest(texts) AS words FROM tokens EXCEPT SELECT unnest(texts) FROM staying;
 CREATE TABLE gone_authors AS SELECT author FROM tokens EXCEPT SELECT author FROM staying;
 CREATE TABLE gone_communities AS SELECT community FROM tokens EXCEPT SELECT community FROM staying;
@@ -154,7 +157,7 @@ _IS_GONE = {
     Holds.POST: "(source, {0}) IN (SELECT (source, post_id) FROM gone_posts)",
     Holds.FILE: "(source, file) IN (SELECT (source, file) FROM gone_files)",
     Holds.WORD: "{0} IN (FROM gone_words)",
-    Holds.MEASURE: f"{{0}} IN (SELECT '{THEME_MEASURE}' || word FROM gone_words)",
+    Holds.MEASURE: "{0} IN (FROM gone_measures)",
     # The lexicon also has phrases that no post counts, since a longer one took them in.
     Holds.FORM: "{0} IN (FROM gone_forms) OR (contains({0}, '_') AND {0} NOT IN (FROM staying_forms)) "
     "OR EXISTS (FROM unnest(string_split({0}, ' ')) AS own(form) SEMI JOIN gone_forms USING (form)) "

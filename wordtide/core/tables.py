@@ -15,7 +15,7 @@ class Holds(Enum):
     NAME = auto()
     """A name or a query from study.toml."""
     MEASURE = auto()
-    """A measure's name: from study.toml or its dictionary, or else a kind, a colon and a word."""
+    """A measure's name: from study.toml or its dictionary, or else a kind, a colon and words joined by `+`."""
     SENTENCE = auto()
     """Words of Wordtide's own that may quote study.toml."""
     SEED = auto()

@@ -127,10 +127,10 @@ class _Masks:
                     f"if(starts_with({name}, {literal(SEED_SLICE)}), {of_seed}, {_case(name, renamed, name)})"
                 )
             case Holds.MEASURE:
-                kind, word = (f"regexp_extract({name}, '([a-z]+:)(.+)', {group})" for group in (1, 2))
-                return (
-                    f"if(contains({name}, ':'), {kind} || word_alias({word}), {_case(name, renamed, name)})"
-                )
+                kind, rest = (f"regexp_extract({name}, '([a-z]+:)(.+)', {group})" for group in (1, 2))
+                words = _words(f"string_split({rest}, '+')")
+                unasked = f"{kind} || array_to_string({words}, '+')"
+                return f"if(contains({name}, ':'), {unasked}, {_case(name, renamed, name)})"
             case Holds.SENTENCE:
                 return _replacing(name, self._disguise.quoted)
             case Holds.WORD | Holds.SEED:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from wordtide.analysis.measures.settings import Kind
 
 DOMAIN_MEASURE, THEME_MEASURE = "domain:", "theme:"
-"""How the names of the measures that nobody declared start. A seed follows, or the theme's leading word."""
+"""How the names of the measures that nobody declared start. A seed follows, or three words joined by `+`."""
 
 
 @dataclass(frozen=True)

@@ -105,10 +105,10 @@ def theme_definitions(
             )
             yield replace(found, one_in=None, notice=why_none)
     for number in unasked:
+        # One word alone would be read as a search for it.
+        name = THEME_MEASURE + "+".join(leading(number)[:3])
         told = f"The posts of theme {number}, among the themes of all posts"
-        yield of_theme(
-            Definition(THEME_MEASURE + leading(number)[0], "theme", told, is_declared=False), number
-        )
+        yield of_theme(Definition(name, "theme", told, is_declared=False), number)
 
 
 def _no_such_word(word: str, group: str) -> str:

@@ -4,8 +4,8 @@ import logging
 
 import polars as pl
 
+from wordtide.analysis.measures.categories import category_definitions
 from wordtide.analysis.measures.definition import Definition
-from wordtide.analysis.measures.queries import matched_queries
 from wordtide.analysis.measures.settings import Measure, of_kind
 from wordtide.analysis.measures.word_groups import (
     domain_definitions,
@@ -13,42 +13,16 @@ from wordtide.analysis.measures.word_groups import (
     named_words,
     theme_definitions,
 )
-from wordtide.analysis.slices.members import query_condition, seed_words
+from wordtide.analysis.slices.members import seed_words
 from wordtide.assets.model_measures import model_definitions, model_scores  # noqa: F401 - a step
+from wordtide.assets.query_matches import query_matches  # noqa: F401 - a step
 from wordtide.assets.step import step
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.ingest.words.word_forms import AS_WRITTEN, WordForms
 from wordtide.resources.build import Build
-from wordtide.resources.drafts import year_of
+from wordtide.resources.dictionaries import dictionaries
 
 log = logging.getLogger("wordtide")
-
-
-def _search_settings(study: Study) -> object:
-    return query_condition(study), matched_queries(study, AS_WRITTEN)
-
-
-@step(
-    "query_forms",
-    models=["query_matches"],
-    reads=["word_forms"],
-    settings=_search_settings,
-    partitioned=True,
-    follows={"query_forms": "word_forms"},
-)
-def query_matches(build: Build) -> None:
-    conditions = {
-        "query": query_condition(build.study),
-        "matched": matched_queries(build.study, WordForms(build.study)),
-    }
-    stale = build.stale_partitions(
-        {key: (tokens, conditions) for key, tokens in build.partitions_of("tokens").items()}
-    )
-    thin = frozenset(part for part in build.catalog.files["tokens"] if part == year_of(part))
-    build.write_partitions(
-        "query_matches", build.model("query_matches", partitions=stale, **conditions), thin
-    )
 
 
 def _definitions(build: Build) -> list[Definition]:
@@ -57,6 +31,7 @@ def _definitions(build: Build) -> list[Definition]:
         Definition(name, "query", f"The posts that match the query {measure.query}")
         for name, measure in of_kind(build.settings, "query").items()
     ]
+    found += category_definitions(build.settings, dictionaries(build.study))
     found += model_definitions(build)
     found += _word_groups(build)
     declared = list(build.settings.named(Measure))

@@ -11,6 +11,7 @@ from platform import python_version
 import tomlkit
 
 from wordtide.analysis.leads.settings import Series
+from wordtide.analysis.measures.settings import dictionary_files
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.files import flush_to_disk
 from wordtide.core.fingerprint import package_fingerprint
@@ -18,6 +19,7 @@ from wordtide.core.study import FROZEN_FILE, FROZEN_FOLDER, REPORT_FILE, SETTING
 from wordtide.core.user_files import read_toml
 from wordtide.resources.barriers import digest_of, files_read
 from wordtide.resources.catalog import CATALOG_FILE, FORMAT_VERSION, WAREHOUSE_FOLDER, Catalog
+from wordtide.resources.dictionaries import dictionary_path
 from wordtide.resources.series import series_digests
 from wordtide.resources.warehouse import Warehouse
 from wordtide.settings import parse_settings
@@ -95,6 +97,14 @@ def _manifest(study: Study, name: str, catalog: Catalog) -> str:
             "barrier_files": [
                 {"table": key, "file": path.name, "sha256": digest_of(path)}
                 for key, path in files_read(study).items()
+            ],
+            "dictionary_files": [
+                {
+                    "measure": measure,
+                    "file": Path(given).name,
+                    "sha256": digest_of(dictionary_path(study, given)),
+                }
+                for measure, given in dictionary_files(study.settings).items()
             ],
             "settings": settings,
             "review": study.review.model_dump(exclude={"domains": {"__all__": {"seen"}}}),

@@ -44,6 +44,9 @@ def _known_encoding(name: str) -> str:
     return name
 
 
+Encoding = Annotated[str, AfterValidator(_known_encoding)]
+
+
 def _known_language(tag: str) -> str:
     if code := language_code(tag):
         return code
@@ -101,7 +104,7 @@ class Source(Section):
     """A service to fetch posts from, beside `paths` or in their place."""
     format: str | None = None
     """The files' format. Left out, it is recognized from their content."""
-    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    encoding: Encoding | None = None
     """The files' encoding. Left out, it is detected."""
     header: list[str] = []
     """The columns' names in their order, for tables that have no header. `""` passes over a column."""

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from wordtide.core.section import Names, Section
-from wordtide.core.settings import Language, Settings
+from wordtide.core.settings import Encoding, Language, Settings
 
 Kind = Literal["query", "dictionary", "domain", "subtheme", "theme", "model"]
 _KINDS: tuple[Kind, ...] = ("query", "dictionary", "domain", "theme", "model")
 # Each key that only narrows a measure, with the key that it belongs to.
-_NARROWS = {"categories": "dictionary", "subtheme": "domain"} | dict.fromkeys(
+_NARROWS = {"categories": "dictionary", "encoding": "dictionary", "subtheme": "domain"} | dict.fromkeys(
     ["label", "hypothesis", "revision", "languages", "max_texts"], "model"
 )
 MAX_TEXTS = 20_000
@@ -32,7 +32,9 @@ class Measure(Section):
     dictionary: str | dict[str, Names] | None = None
     """A file of LIWC or quanteda, or categories with their entries. Each is the measure `NAME.category`."""
     categories: Names = []
-    """Only these categories of the dictionary."""
+    """With `dictionary`: only these of its categories."""
+    encoding: Encoding | None = None
+    """The encoding of the dictionary's file. Left out, it is detected."""
     domain: str | None = None
     """The posts of this seed's domain."""
     subtheme: str | None = None

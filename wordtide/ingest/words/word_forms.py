@@ -1,6 +1,6 @@
 """From a word as a user writes it to the word that stands for it in the tables, and back to what the posts have."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -26,6 +26,11 @@ class WordForms:
         return (
             self.study.read_forms("word_forms") if self.study and self.study.read_forms else _ROWS.to_frame()
         )
+
+    @property
+    def looked_up(self) -> Mapping[str, list[str]]:
+        """What `forms_of` has answered so far, by token."""
+        return self._known
 
     def word_of(self, form: str) -> str:
         """`origins` may be `origin`, and `tax_cut` may be `tax_cuts`."""

@@ -23,6 +23,7 @@ from wordtide.resources.barriers.unmatched import erase_unmatched
 from wordtide.resources.barriers.wikidata import keep_only
 from wordtide.resources.build import Request
 from wordtide.resources.catalog import ROWS
+from wordtide.resources.coding.forgotten_texts import sheets_with_erased_posts
 from wordtide.resources.erasing import erase_from_frozen, erase_from_study
 from wordtide.resources.feeds import erase_from_replies
 from wordtide.resources.feeds.saved import is_feed_folder
@@ -82,6 +83,8 @@ def _finish(warehouse: Warehouse, request: Request) -> None:
             refresh(STEPS[ROWS], load_study(folder), request)
         for path in erase(folder, Forgotten.load(folder)):
             log.warning("A file that you have edited may still hold forgotten posts: %s", path)
+        for line in sheets_with_erased_posts(folder):
+            log.warning("%s", line)
 
 
 def _erase_replies(folder: Path, forgotten: Forgotten) -> None:

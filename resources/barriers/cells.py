@@ -1,6 +1,6 @@
 """Opens a user's table as cells of text, with the readers that open posts."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,13 +35,8 @@ def read_cells(
 
     The first row with one of the names in `header` is the header.
     """
-    source = Source(paths=[str(path)], encoding=table.encoding, columns=Columns(time=header, text=header))
-
-    def opened() -> Iterable[tuple[str, InputFile]]:
-        return ((inner_name(part.path), part) for part in parts_of(InputFile(path, source, whole=True)))
-
     best, chosen, names, cells = -1, [], [], None
-    for name, part in opened():
+    for name, part in _parts(path, header, table.encoding):
         names.append(name)
         if table.sheet and name and plain(name) != plain(table.sheet):
             continue
@@ -62,6 +57,26 @@ def read_cells(
         raise UserError(
             f'{path} has several sheets that fit: {list_some(chosen, 12)}. Name one, as in sheet = "{chosen[0]}".'
         )
+    return _checked(path, cells)
+
+
+def every_table(path: Path, header: list[str]) -> Iterator[tuple[str, pl.DataFrame]]:
+    """The same for each sheet that holds a table, beside its name."""
+    for name, part in _parts(path, header, None):
+        try:
+            sheet = open_table(part)[0]
+        except NoTable:
+            continue
+        columns = list(sheet.sample)
+        yield name, _checked(path, _joined_batches(path, sheet.batches(columns), columns))
+
+
+def _parts(path: Path, header: list[str], encoding: str | None) -> Iterator[tuple[str, InputFile]]:
+    source = Source(paths=[str(path)], encoding=encoding, columns=Columns(time=header, text=header))
+    return ((inner_name(part.path), part) for part in parts_of(InputFile(path, source, whole=True)))
+
+
+def _checked(path: Path, cells: pl.DataFrame) -> pl.DataFrame:
     for line, fault in cells.select(LINE, "\0fault").drop_nulls().head(1).rows():
         raise UserError(f"{path}, line {line}: {fault}. Correct that row.")
     return cells.drop("\0fault").with_columns(pl.exclude(LINE).fill_null("").str.strip_chars())

@@ -10,7 +10,21 @@ from typing import Any
 
 import click
 
-from wordtide.cli import backfill, demo, export, forget, freeze, init, posts, predict, run, serve, sql, status
+from wordtide.cli import (
+    backfill,
+    code,
+    demo,
+    export,
+    forget,
+    freeze,
+    init,
+    posts,
+    predict,
+    run,
+    serve,
+    sql,
+    status,
+)
 from wordtide.cli.output import printable
 from wordtide.core.errors import UserError
 
@@ -53,5 +67,5 @@ def main() -> None:
     """
 
 
-for _module in (demo, init, run, status, sql, posts, predict, export, serve, backfill, freeze, forget):
+for _module in (demo, init, run, status, sql, posts, code, predict, export, serve, backfill, freeze, forget):
     main.add_command(_module.command)

@@ -43,6 +43,7 @@ def command(
     from wordtide.core.study import FEEDS_FOLDER, study_folder
     from wordtide.core.wording import counted
     from wordtide.orchestration.forgetting import erase, finish_erasing
+    from wordtide.resources.coding.forgotten_texts import sheets_with_erased_posts
     from wordtide.resources.forget_targets import Targets, find_targets
     from wordtide.resources.warehouse import Warehouse
 
@@ -69,6 +70,8 @@ def command(
                 say(f"Your own file still holds them: {study / file}")
         for path in edited:
             say(f"A file that you have edited may still hold them: {path}")
+        for line in sheets_with_erased_posts(study):
+            say(line)
         if found.echoes:
             say(
                 f"{found.echoes:,} other posts repeat such a text or mention such an author. See --containing."

@@ -10,7 +10,7 @@ from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.exported import Exported
 from wordtide.core.path_variables import as_glob, variables_in
 from wordtide.core.settings import Source
-from wordtide.core.study import FEEDS_FOLDER, FROZEN_FOLDER, REPORT_FILE
+from wordtide.core.study import CODING_FOLDER, DRAWS_FOLDER, FEEDS_FOLDER, FROZEN_FOLDER, REPORT_FILE
 from wordtide.ingest.file_names import NO_EXPORT, Verdict, verdict_on
 from wordtide.ingest.formats.base import InputFile
 
@@ -63,6 +63,7 @@ def _expand(study_folder: Path, pattern: str, source: Source) -> Matches:
     own = [
         (study_folder / name).resolve() for name in ("warehouse", REPORT_FILE, FROZEN_FOLDER, FEEDS_FOLDER)
     ]
+    own += [draws.parent.resolve() for draws in study_folder.glob(f"{CODING_FOLDER}/*/{DRAWS_FOLDER}/")]
     own = own[:2] + [folder for folder in own[2:] if not literal.resolve().is_relative_to(folder)]
 
     def walk(path: Path, real: Path, named: bool = False) -> None:

@@ -59,9 +59,7 @@ TABLES = (
         DAY,
         text("post_id", "As in `raw_posts`.", Holds.POST),
         count("draw", "The number of the first sample that has it."),
-        label(
-            "stratum", "What it was drawn as: `yes`, `nearest`, `near` or `far`, with `new` for a later post."
-        ),
+        label("stratum", "What it was drawn as: `yes`, `nearest`, `near` or `far`."),
         flag("is_yes", "What the measure says of it now."),
         count("yeses", "The coders who say yes."),
         count("noes", "Those who say no."),

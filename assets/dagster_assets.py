@@ -70,10 +70,10 @@ def asset_of(step: Step, partitions: dg.MultiPartitionsDefinition, *, served: bo
             catalog, rebuilt = refresh(step, study.study, request)
         else:
             catalog, rebuilt = warehouse.catalog(), None
-        # Most studies leave half of the tables empty, and starting a database for those would add up.
+        # Most studies leave half of the tables empty, and views of those would add up.
         filled = [table for table in step.tables if catalog.rows(table)]
         capacity = Capacity.of(study.study.settings.memory)
-        with warehouse.connect(catalog, step.tables, capacity) if filled else nullcontext() as connection:
+        with warehouse.lent(catalog, step.tables, capacity) if filled else nullcontext() as connection:
             for asset in step.assets:
                 if dg.AssetKey(asset) in context.selected_asset_keys:
                     metadata: dict[str, Any] = {

@@ -244,7 +244,7 @@ class Build:
 
 def _read_forms(warehouse: Warehouse, catalog: Catalog, table: str) -> pl.DataFrame:
     """Any step that comes after `tokens` may read these, since they are made with it or before it."""
-    with warehouse.connect(catalog, FORM_TABLES) as connection:
+    with warehouse.lent(catalog, FORM_TABLES, None) as connection:
         return connection.sql(f"FROM {table}").pl()
 
 

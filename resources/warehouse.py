@@ -22,6 +22,7 @@ from wordtide.core.sql_text import literal, unglobbed
 from wordtide.core.study import FROZEN_FILE
 from wordtide.resources.catalog import (
     CATALOG_FILE,
+    ROWS,
     WAREHOUSE_FOLDER,
     Catalog,
     DamagedCatalog,
@@ -39,6 +40,7 @@ _LOCK_FILE = "writer.lock"
 _OWN_FILES = (_LOCK_FILE, "server.lock", "dagster/dagster.yaml")
 # Few enough for articles. Short rows are joined again by their size.
 _ROWS_AT_ONCE = 1024
+_SMALL_STUDY_ROWS = 100_000
 _BYTES_IN_TRANSIT, _MOST_RUN_BYTES = 300_000_000, 400_000_000
 
 log = logging.getLogger("wordtide")
@@ -51,11 +53,11 @@ class _Batch:
     catalog: Catalog
     taken_in: set[str] = field(default_factory=set)
     has_changed: bool = False
-    idle: dict[Capacity | None, duckdb.DuckDBPyConnection] = field(default_factory=dict)
-    """An empty database for each bound that a step had."""
 
 
 _batches: dict[Path, _Batch] = {}
+# For each warehouse that is being written, an empty database for each bound that a step had.
+_idle: dict[Path, dict[Capacity | None, duckdb.DuckDBPyConnection]] = {}
 
 
 class Warehouse:
@@ -90,12 +92,15 @@ class Warehouse:
             lock.acquire()
         try:
             if lock.lock_counter == 1:
+                _idle[self.folder] = {}
                 shutil.rmtree(self.scratch, ignore_errors=True)
                 self._prepare()
                 self.sweep()
             yield
         finally:
             if lock.lock_counter == 1:
+                for database in _idle.pop(self.folder, {}).values():
+                    database.close()
                 shutil.rmtree(self.scratch, ignore_errors=True)
             lock.release()
 
@@ -122,12 +127,16 @@ class Warehouse:
     def lent(
         self, catalog: Catalog, tables: Iterable[str], capacity: Capacity | None
     ) -> Iterator[duckdb.DuckDBPyConnection]:
-        """The same for a step. In a batch, its database is then emptied and kept for the next step."""
-        if not (batch := _batches.get(self.folder)):
+        """The same for a step. In a small study, its database is then emptied and kept for the next step.
+
+        Starting one takes longer than most steps do there. In a large study, closing it frees its memory.
+        """
+        idle = _idle.get(self.folder)
+        if idle is None or catalog.rows(ROWS) > _SMALL_STUDY_ROWS:
             with self.connect(catalog, tables, capacity) as connection:
                 yield connection
             return
-        database = batch.idle.pop(capacity, None) or bounded_connection(self.scratch_folder(), capacity)
+        database = idle.pop(capacity, None) or bounded_connection(self.scratch_folder(), capacity)
         catalog.create_views(database, self.folder, tables)
         # Temporary tables and registered frames go with the cursor.
         with database.cursor() as connection:
@@ -135,7 +144,7 @@ class Warehouse:
         made = database.execute("SELECT table_name, table_type = 'VIEW' FROM information_schema.tables")
         for name, is_view in made.fetchall():
             database.execute(f"DROP {'VIEW' if is_view else 'TABLE'} {name}")
-        batch.idle[capacity] = database
+        idle[capacity] = database
 
     def scratch_folder(self) -> Path:
         """The folder for temporary files, which lasts until the lock is released."""
@@ -169,16 +178,14 @@ class Warehouse:
     def batch(self) -> Iterator[None]:
         """Run steps that nobody watches or resumes. The caller holds the lock.
 
-        Only the last catalog is written, also after an error, and the steps share a database. Writing the one and
-        starting the other take longer than a step does on a few thousand posts.
+        Only the last catalog is written, also after an error. Writing one takes longer than a step does on a few
+        thousand posts.
         """
         batch = _batches[self.folder] = _Batch(self.catalog())
         try:
             yield
         finally:
             del _batches[self.folder]
-            for database in batch.idle.values():
-                database.close()
             if batch.has_changed:
                 self.publish(batch.catalog, batch.taken_in)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wordtide.core.study import SETTINGS_FILE
-from wordtide.demo.exports import write_barrier_tables, write_exports, write_series
+from wordtide.demo.exports import write_barrier_tables, write_exports, write_series, write_wards
 from wordtide.demo.generator import generate_posts, radio_minutes
 from wordtide.demo.plot import EPISODES
 from wordtide.demo.script import ATTRIBUTIONS, CLOSERS, OPENERS, SLOTS, TOPICS
@@ -23,10 +23,11 @@ BURSTS = [
 
 
 def write_demo(folder: Path) -> None:
-    """Write study.toml, exports/, series/ and barriers/ into an empty folder, with the same bytes on every machine."""
+    """Write study.toml, the exports and the other tables into an empty folder, with the same bytes on every machine."""
     posts = generate_posts()
     write_exports(posts, folder / "exports")
     write_series(radio_minutes(posts), folder / "series")
+    write_wards(folder / "town")
     write_barrier_tables(folder / "barriers")
     # Read as text, since a checkout on Windows may have changed the line ends.
     settings = files(__name__).joinpath(SETTINGS_FILE).read_text(encoding="utf-8")
@@ -37,7 +38,7 @@ def example_posts() -> "pl.DataFrame":
     """The demo's posts as one frame, to try `wordtide.Corpus` on.
 
     Returns:
-        A Polars frame with each post's `time`, `platform`, `author`, `community` and `text`.
+        A Polars frame with each post's `time`, `platform`, `author`, `ward`, `community` and `text`.
 
     Example:
         >>> wordtide.demo.example_posts()["platform"].unique().sort().to_list()
@@ -50,12 +51,13 @@ def example_posts() -> "pl.DataFrame":
             post.posted_at,
             post.source,
             post.author,
+            post.ward or None,
             post.community or None,
             f"{post.title} {post.text}".strip(),
         )
         for post in generate_posts()
     ]
-    return pl.DataFrame(rows, ["time", "platform", "author", "community", "text"], orient="row")
+    return pl.DataFrame(rows, ["time", "platform", "author", "ward", "community", "text"], orient="row")
 
 
 def vocabulary(name: str) -> set[str]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 
-from wordtide.demo import newsroom
+from wordtide.demo import newsroom, plot
 from wordtide.demo.generator import Post
 
 BAD_ROW = 100
@@ -19,11 +19,11 @@ GZIP_BLOCK = 65535
 
 def write_exports(posts: list[Post], folder: Path) -> None:
     folder.mkdir()
-    microblog = _records(posts, "microblog", author="author", text="text")
+    microblog = _records(posts, "microblog", author="author", ward="ward", text="text")
     microblog.insert(BAD_ROW, microblog[BAD_ROW] | {"id": "microblog-bad", "created_at": "around teatime"})
     (folder / "microblog.csv").write_bytes(_table(microblog, ","))
 
-    forum = _records(posts, "forum", author="author", community="community", text="text")
+    forum = _records(posts, "forum", author="author", ward="ward", community="community", text="text")
     lines = [json.dumps(record) + "\n" for record in forum]
     lines.insert(BAD_ROW, '{"id": "forum-bad", "text": "This line was cut sho\n')
     (folder / "forum.jsonl.gz").write_bytes(_gzip("".join(lines).encode()))
@@ -39,6 +39,12 @@ def write_series(minutes: dict[date, int], folder: Path) -> None:
     folder.mkdir()
     records = [{"date": str(day), "minutes": str(value)} for day, value in minutes.items()]
     (folder / "radio.csv").write_bytes(_table(records, ","))
+
+
+def write_wards(folder: Path) -> None:
+    folder.mkdir()
+    records = [{"ward": ward, "ground": ground} for ward, ground in plot.WARDS.items()]
+    (folder / "wards.csv").write_bytes(_table(records, ","))
 
 
 def write_barrier_tables(folder: Path) -> None:

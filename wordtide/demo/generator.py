@@ -25,6 +25,10 @@ class Post(NamedTuple):
     text: str
     topic: str = ""
 
+    @property
+    def ward(self) -> str:
+        return "" if self.source == "news" else _ward(int(self.author[-3:]))
+
 
 def generate_posts() -> list[Post]:
     """Every post of the story, oldest first."""
@@ -83,6 +87,10 @@ def _post(topic: str, source: str, posted_at: datetime, originals: list[Post], r
     """One post. `originals` holds the day's earlier microblog posts on the topic, and gains this one."""
     # The lesser of two draws makes some authors busier than others.
     number = 1 + min(random.randrange(plot.AUTHORS[source]) for _ in range(2))
+    is_from_above = topic == "rescue" and source != "news" and plot.WARDS[_ward(number)] == "high"
+    # A generator of its own, as for the asides.
+    if is_from_above and Random(str(posted_at)).random() < plot.RESCUE_SHIFT:
+        number -= 1
     author = f"demo_{source}_{number:03}"
     aside = _aside(topic, posted_at)
     if source == "news":
@@ -101,6 +109,10 @@ def _post(topic: str, source: str, posted_at: datetime, originals: list[Post], r
         Post(source, posted_at, author, "", "", _remark(topic, random.choice((1, 1, 2)), random) + aside)
     )
     return originals[-1]
+
+
+def _ward(author_number: int) -> str:
+    return list(plot.WARDS)[(author_number - 1) % len(plot.WARDS)]
 
 
 def _aside(topic: str, posted_at: datetime) -> str:

@@ -68,3 +68,21 @@ NEWS_APPETITE = {"inquiry": 2.0, "rescue": 0.6, "chat": 0.4}
 AUTHORS = {"microblog": 140, "forum": 70, "news": 12}
 OUTLETS = ("Marrowby Imaginer", "Fictional Gazette")
 GENERAL_BOARD = "town-square"
+
+# The microblog and the forum give each author's ward, and the papers none. Authors take these in turn.
+WARDS = {
+    "Weirside": "low",
+    "Larkhill": "high",
+    "Millpool": "low",
+    "Copperfield": "high",
+    "Osier Fen": "low",
+    "Thistledown": "high",
+    "Eel Marsh": "low",
+    "Beacon Top": "high",
+    "Old Quay": "low",
+    "Oldacre": "high",
+    "Sluice End": "low",
+    "Kite Ridge": "high",
+}
+# The rescues are on low ground. So this share of the high ground's posts about them go to a neighbour below.
+RESCUE_SHIFT = 0.4

@@ -20,6 +20,7 @@ import domain_scores
 import meaning_scores
 import phrase_scores
 import senses
+import share_scores
 import theme_scores
 from helpers.studies import CORPORA
 from known_answers import CHECKS
@@ -32,6 +33,8 @@ PARTS = {
     "chance": (tagged_corpora, domain_scores.chance),
     "power": (change_scores.congress, change_scores.power),
     "shapes": (change_scores.congress, change_scores.shapes),
+    "groups": (share_scores.tweets_and_comments, share_scores.groups),
+    "dates": (share_scores.tweets, share_scores.dates),
     "phrases": (tagged_corpora, phrase_scores.phrases),
     "bursts": (burst_scores.dated_corpora, burst_scores.bursts),
     "themes": (sorted_corpora, theme_scores.themes),

@@ -14,8 +14,6 @@ from wordtide.analysis.shared.arrays import Floats, Integers
 
 NONE = -1
 """The code of a post that has no author, value or cluster."""
-# A few clusters can agree by luck. So at least this share of a variance counts as estimated, and not as known.
-_LEAST_ESTIMATED = 0.75
 
 
 class Estimate(NamedTuple):
@@ -25,7 +23,7 @@ class Estimate(NamedTuple):
     posts: Floats
     """The effective sample size: so many independent posts would vary as much."""
     df: Floats
-    """The degrees of freedom of that variance."""
+    """The degrees of freedom of that variance. Two paired cells have one row of them, for their difference."""
 
 
 class _Pieces:
@@ -106,11 +104,8 @@ class Design:
         share = self.means(matches).clip(0, 1)
         own, pooled = self._inverse_sizes(share, self._components(matches, share))
         larger = np.maximum(own, pooled)
-        # The pooled part rests on the units of all cells, and only the rest on the cell's own.
-        sizes = np.bincount(self._units.cluster, self._units.size * self.posts[self._units.cell])
-        of_all = _df(np.sum((sizes / sizes.sum()) ** 2))
-        noise = pooled**2 / of_all + (larger - pooled) ** 2 / _df(self._units.concentration)
-        return Estimate(share, 1 / larger, np.maximum(larger**2 / noise, 1))
+        beyond = (larger - pooled) ** 2 / _df(self._units.concentration)
+        return Estimate(share, 1 / larger, self._satterthwaite(larger, pooled, beyond))
 
     def paired_shares(self, matches: csr_array) -> Estimate:
         """The shares of two cells, as precise as they are for their difference.
@@ -125,12 +120,17 @@ class Design:
             shared += np.minimum(beyond, np.sqrt(added.clip(0).prod(axis=0)))
         shared *= np.sqrt(self._jackknife.prod())
         left = 1 - _ratio(2 * shared, _total(components).sum(axis=0))
-        larger = np.maximum(*self._inverse_sizes(share, components))
-        # Units that are on both sides count once.
-        once = len(np.unique(self._units.cluster)) / self.units.sum()
-        estimated = np.maximum(1 - self._independent / larger, _LEAST_ESTIMATED)
-        df = once * _df(self._units.concentration) / estimated**2
-        return Estimate(share, 1 / np.maximum(larger * left, self._independent), np.maximum(df, 1))
+        own, pooled = self._inverse_sizes(share, components)
+        larger = np.maximum(own, pooled)
+        beyond = (larger - pooled) ** 2 / _df(self._units.concentration)
+        df = self._satterthwaite(*(part.sum(axis=0) for part in (larger, pooled, beyond)))
+        return Estimate(share, 1 / np.maximum(larger * left, self._independent), df)
+
+    def _satterthwaite(self, variance: Floats, pooled: Floats, beyond: Floats) -> Floats:
+        """The degrees of freedom of a variance. Its pooled part rests on all units, and the rest on a cell's own."""
+        sizes = np.bincount(self._units.cluster, self._units.size * self.posts[self._units.cell])
+        of_all = _df(np.sum((sizes / sizes.sum()) ** 2))
+        return np.clip(variance**2 / (pooled**2 / of_all + beyond), 1, of_all)
 
     def _components(self, values: csr_array, means: Floats) -> list[Floats]:
         """The variance among the units, and what each crossed kind of cluster adds to it."""

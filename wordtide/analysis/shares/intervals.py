@@ -42,9 +42,7 @@ def difference_of(*estimates: Estimate) -> Difference:
 
 
 def _difference(estimate: Estimate) -> Difference:
-    share, posts = estimate.share, estimate.posts
-    # Welch and Satterthwaite's, where both sides have one share.
-    df = (1 / posts).sum(axis=0) ** 2 / (1 / posts**2 / estimate.df).sum(axis=0)
+    share, posts, df = estimate
     difference, critical = share[1] - share[0], stdtrit(df, 1 - ALPHA / 2).clip(max=_LARGEST_Z)
     # Seen so, b's share can only fall and a's only rise. Their complements do the reverse.
     falling = np.stack([1 - share[0], share[1]])

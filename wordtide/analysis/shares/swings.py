@@ -36,5 +36,5 @@ def with_swings(days: Design, estimate: Estimate, day: Integers, matches: csr_ar
     # Two sides without a yes have no spread to scale.
     present = (spread / estimate.posts).sum(axis=0)
     inflation = np.divide(wanted, present, out=np.ones(len(swing)), where=present > 0).clip(1)
-    df = np.minimum(estimate.df, (1 + _OVERLAP_GAIN * len(at) / run) / 2)
+    df = np.minimum(estimate.df, 1 + _OVERLAP_GAIN * len(at) / run)
     return Estimate(estimate.share, np.maximum(estimate.posts / inflation, 1), df)

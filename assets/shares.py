@@ -8,7 +8,7 @@ import polars as pl
 
 from wordtide.analysis.measures.judged import judged
 from wordtide.analysis.shares import periods
-from wordtide.analysis.shares.settings import MOST_PAIRED, MOST_UNASKED, Every, Shares
+from wordtide.analysis.shares.settings import Every, Shares
 from wordtide.analysis.variables.values import (
     VARIABLE_TABLES,
     check_groups,
@@ -20,7 +20,7 @@ from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
-from wordtide.core.variable_names import AUTHOR, BUILT_IN_VARIABLES
+from wordtide.core.variable_names import AUTHOR
 from wordtide.resources.build import Build
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def _share_settings(study: Study) -> object:
 
 @step(
     "share_tests",
-    reads=["query_matches", "measures", "measure_posts", "model_scores", *VARIABLE_TABLES],
+    models=["clustered_posts"],
+    reads=["measures", "measure_posts", "model_scores", *VARIABLE_TABLES],
     settings=_share_settings,
 )
 def measure_shares(build: Build) -> None:
@@ -77,20 +78,17 @@ def measure_shares(build: Build) -> None:
 
 def _numbered_posts(build: Build) -> "Posts":
     """The counted posts, in the order of the rows of the temporary table `numbered`."""
-    from wordtide.analysis.shares.posts import NOBODY, Posts, coded
+    from wordtide.analysis.shares.posts import Posts, coded
 
-    build.connection.execute(
-        "CREATE TEMP TABLE numbered AS SELECT (row_number() OVER (ORDER BY source, day, post_id) - 1)::INTEGER AS row, "
-        "* EXCLUDE (measures) FROM query_matches ORDER BY row"
-    )
-    author = f"if(NOT regexp_matches(trim(author), {literal(NOBODY)}), hash(author), NULL)"
-    found = build.query(f"SELECT day, {author} AS author, text_id FROM numbered ORDER BY row")
-    return Posts(found["day"].to_physical().to_numpy(), coded(found["author"]), coded(found["text_id"]))
+    build.connection.execute(f"CREATE TEMP TABLE numbered AS {build.model('clustered_posts')}")
+    day, author, text = build.query("SELECT day, author_id, wording_id FROM numbered ORDER BY row")
+    return Posts(day.to_physical().to_numpy(), coded(author), coded(text))
 
 
 def _grouping_variables(build: Build, posts: "Posts") -> list["Variable"]:
     """Those of `by`, or else those with few enough values, each with its larger unit."""
-    from wordtide.analysis.shares.posts import Variable, with_larger_unit
+    from wordtide.analysis.shares.groupings import unasked, with_larger_unit
+    from wordtide.analysis.shares.posts import Variable
 
     study, by = build.study, build.settings[Shares].by
     if by == []:
@@ -101,10 +99,6 @@ def _grouping_variables(build: Build, posts: "Posts") -> list["Variable"]:
         )
         for name in variable_names(study)
     }
-    most = {"source": 0, "community": MOST_PAIRED}
-    names = by or [
-        name for name, one in known.items() if 2 <= len(one.values) <= most.get(name, MOST_UNASKED)
-    ]
     keys = known | {AUTHOR: Variable(AUTHOR, [], posts.author)}
     return [
         with_larger_unit(
@@ -112,9 +106,8 @@ def _grouping_variables(build: Build, posts: "Posts") -> list["Variable"]:
             posts,
             [other for other in known.values() if other.name != name],
             key=next((keys[key] for key in joined_on(study, name)), None),
-            is_declared=name not in BUILT_IN_VARIABLES,
         )
-        for name in dict.fromkeys(names)
+        for name in dict.fromkeys(by or unasked(known))
     ]
 
 

@@ -1,4 +1,4 @@
-"""Intervals and tests of shares on random groups of real authors, and at random dates, beside the plain binomial ones."""
+"""Intervals and tests of shares on random groups of real authors and at placebo dates, beside the binomial ones."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -43,7 +43,9 @@ class Talk:
         uses = self.frame.select(row=pl.row_index(), word=pl.col("words").list.unique()).explode("word")
         held = uses.drop_nulls().group_by("word").agg("row").sort("word")
         share = pl.col("row").list.len() / len(self.frame)
-        chosen = pl.concat(held.filter(share.is_between(*band)).sample(WORDS, seed=0) for band in BANDS.values())
+        chosen = pl.concat(
+            held.filter(share.is_between(*band)).sample(WORDS, seed=0) for band in BANDS.values()
+        )
         return {word: np.array(rows) for word, rows in chosen.iter_rows()}
 
     @cached_property
@@ -77,7 +79,9 @@ def tweets_and_comments(*, develop: bool) -> Iterator[Talk]:
         new_columns=["unit", "id", "text", "time"],
     ).with_columns(day=pl.from_epoch(pl.col("time").cast(pl.Int64)).dt.date())
     largest = comments["unit"].value_counts().sort("count", "unit", descending=True)["unit"].head(SUBREDDITS)
-    yield Talk(f"Reddit {year}", comments.filter(pl.col("unit").is_in(largest.implode())), "subreddits", [(12, 12)])
+    yield Talk(
+        f"Reddit {year}", comments.filter(pl.col("unit").is_in(largest.implode())), "subreddits", [(12, 12)]
+    )
 
 
 def groups(talk: Talk, _: Path) -> Rows:
@@ -92,7 +96,9 @@ def groups(talk: Talk, _: Path) -> Rows:
             chosen = np.flatnonzero(place < a + b)
             posts, matches, side = talk.posts.at(chosen), talk.matches[chosen], place[chosen] >= a
             variable = grouped(side, None if talk.noun == "authors" else talk.unit[chosen])
-            for case, cells in zip(("Covered", "Weeks covered"), shares(posts, matches, variable), strict=True):
+            for case, cells in zip(
+                ("Covered", "Weeks covered"), shares(posts, matches, variable), strict=True
+            ):
                 found[case].append(_covered(cells.join(truth, on=["measure", "period"], nulls_equal=True)))
             tests = group_tests(posts, matches, variable)
             found["False, p < 0.05"].append(_p(tests) < 0.05)
@@ -130,7 +136,9 @@ def _covered(cells: pl.DataFrame) -> np.ndarray:
     plain = proportion_confint(cells["matching"].to_numpy(), cells["posts"].to_numpy(), method="beta")
     truth, measure = cells["truth"].to_numpy(), cells["measure"].cast(pl.Int64).to_numpy()
     ends = [cells["low", "high"].to_numpy().T, plain]
-    return np.array([np.bincount(measure, (low <= truth) & (truth <= high)) for low, high in ends]) / np.bincount(measure)
+    return np.array(
+        [np.bincount(measure, (low <= truth) & (truth <= high)) for low, high in ends]
+    ) / np.bincount(measure)
 
 
 def _p(tests: pl.DataFrame) -> np.ndarray:

@@ -128,7 +128,8 @@ class Design:
 
     def _satterthwaite(self, variance: Floats, pooled: Floats, beyond: Floats) -> Floats:
         """The degrees of freedom of a variance. Its pooled part rests on all units, and the rest on a cell's own."""
-        sizes = np.bincount(self._units.cluster, self._units.size * self.posts[self._units.cell])
+        units = self._units
+        sizes = np.bincount(units.cluster, units.size / units.concentration[units.cell, 0])
         of_all = _df(np.sum((sizes / sizes.sum()) ** 2))
         return np.clip(variance**2 / (pooled**2 / of_all + beyond), 1, of_all)
 
@@ -149,7 +150,9 @@ class Design:
         pairs = [self._units.concentration - self._independent]
         pairs += [whole.concentration - within.concentration for whole, within in self._crossed]
         excess = [components[0] - spread * self._independent, *components[1:]]
-        weight = np.where(self.units > 1, self.posts**2.0, 0)[:, None]
+        # A cell has a say by its effective number of units, so that one bot does not speak for all.
+        effective = 1 / self._units.concentration
+        weight = np.where(self.units[:, None] > 1, effective * (effective - 1), 0)
         pooled = self._independent + sum(
             chance * _correlation(weight * more, weight * spread * chance.clip(0))
             for chance, more in zip(pairs, excess, strict=True)
@@ -181,7 +184,7 @@ def _total(components: list[Floats]) -> Floats:
 def _correlation(excess: Floats, if_alike: Floats) -> Floats:
     """By measure, how alike a cluster's posts are. Where nothing tells, they count as one."""
     most = if_alike.sum(axis=0)
-    return np.where(most > 1e-9, _ratio(excess.sum(axis=0), most).clip(0, 1), 1)
+    return np.where(most > 1e-12, _ratio(excess.sum(axis=0), most).clip(0, 1), 1)
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Posts as the statistics take them, their groups, and which of them count as independent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -9,12 +9,7 @@ import polars as pl
 
 from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shares.clusters import NONE
-from wordtide.analysis.shares.settings import MIN_UNITS, MOST_PAIRED
-
-# Platforms write these for the many people whose names are gone or were never given.
-NOBODY = r"(?i)^(?:\[ ?(?:deleted|removed|unknown) ?\]|anonymous|deleted user|unknown|n/?a|nan|null|none|-|)$"
-# A unit is taken for a variable's own only if nearly all of that variable's posts have one.
-_LEAST_COVERED = 0.9
+from wordtide.analysis.shares.settings import MIN_UNITS
 
 
 def coded(values: pl.Series) -> Integers:
@@ -27,7 +22,7 @@ class Posts(NamedTuple):
     """Since 1970."""
     author: Integers
     text: Integers
-    """The same for copies."""
+    """The same for copies, and for the uses of one template."""
 
     def at(self, rows: Integers | Mask) -> "Posts":
         return Posts(*(column[rows] for column in self))
@@ -81,31 +76,6 @@ class Clusters(NamedTuple):
     def name(self, rows: Integers | Mask) -> str:
         """The unit that most of these posts have."""
         return self.names[np.bincount(self.level[rows], minlength=1).argmax()]
-
-
-def with_larger_unit(
-    variable: Variable, posts: Posts, others: Iterable[Variable], *, key: Variable | None, is_declared: bool
-) -> Variable:
-    """The variable with the unit that it belongs to: the coarsest of `others` that settles it, or its join's `key`.
-
-    Fifty states with a subreddit or two each are the things compared, and no trait of subreddits. So the more a
-    variable looks like that, the more units a group must typically have.
-    """
-    is_trait = is_declared and len(variable.values) <= MOST_PAIRED
-    has_value = variable.code != NONE
-    if key and not is_trait and distinct_by(variable.code, key.code).max() < 2:
-        return variable  # It only gives its key's values other names.
-    finest = len(np.unique((key.code if key else Clusters.of(posts, variable).unit)[has_value]))
-    for other in sorted(others, key=lambda other: len(other.values)):
-        units = distinct_by(variable.code, other.code)
-        if (
-            len(variable.values) < units.sum() < min(finest, has_value.sum() / 2)
-            and np.mean(other.code[has_value] != NONE) >= _LEAST_COVERED
-            and distinct_by(other.code, variable.code).max() == 1
-            and ((is_trait and not key) or np.median(units) >= MIN_UNITS)
-        ):
-            return replace(variable, unit=other)
-    return replace(variable, unit=key)
 
 
 def distinct_by(group: Integers, member: Integers) -> Integers:

@@ -30,8 +30,11 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
 
     A PATH is a file, a folder or a glob, and becomes a source. Files whose names differ only in their
     numbers, such as 2019.csv and 2020.csv, become one source. So do files of one layout that share posts.
+
+    Like folders, such as states/ohio and states/texas, become a variable, as do columns such as a party or a section.
     """
     from wordtide.cli.init_sources import find_sources
+    from wordtide.cli.init_variables import kept_variables, offered_lines, told_lines
     from wordtide.cli.study_template import study_text
     from wordtide.core.seeds import spellings_of
     from wordtide.core.study import SETTINGS_FILE
@@ -56,6 +59,8 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
         list(seeds),
         query,
         headers={name: source.header for name, source in sources.items() if source.header},
+        offers={name: offered_lines(folder, source) for name, source in sources.items()},
+        kept=[variable for source in sources.values() for variable in kept_variables(source)],
     )
     parse_settings(tomllib.loads(text))
     folder.mkdir(parents=True, exist_ok=True)
@@ -69,7 +74,7 @@ def command(folder: Path, paths: tuple[str, ...], seeds: tuple[str, ...], query:
         say(f"Source {name}")
         if source.header:
             say("  No header was found, so the columns are named by their place. See `header` in study.toml.")
-        for line in _describe(source, with_words=True):
+        for line in [*_describe(source, with_words=True), *told_lines(source)]:
             say(f"  {line}")
     say(f"Wrote {settings_path}. Next: wordtide run {quoted(folder)}")
 

@@ -1,6 +1,6 @@
 """The study.toml that `wordtide init` writes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 import tomlkit
@@ -28,7 +28,7 @@ seeds = {seeds}
 _SOURCE = """
 [sources.{name}]
 paths = {paths}
-{header}{found}# To take another column for a role, or "" for none:
+{header}{found}{offers}# To take another column for a role, or "" for none:
 # columns = {{ community = "Page Name", text = ["title", "body"] }}
 # To read only some subreddits, pages or outlets:
 # communities = ["science", "askscience"]
@@ -37,6 +37,21 @@ paths = {paths}
 _HEADER = """\
 # For the files that have no header. Name any other column that you know, such as "id" or "author".
 header = {}
+"""
+
+_SHARES = """
+# A measure says yes or no of each post. The report gives its share over time, and in each group.
+# [measures.masks]
+# query = "mask* OR n95"                      # or a dictionary, domain, theme or model
+# [shares]
+# by = {by:<38} # left out, each variable with few values
+# every = "week"                              # or "day" or "month"
+# dates = [2020-03-11]                        # test each share before these days against after
+
+# A variable from a table of your own, joined on another variable or on the author.
+# [variables.{joined}]
+# path = "groups.csv"                         # with the columns {key} and {joined}
+# key = "{key}"
 """
 
 _EXAMPLES = """
@@ -69,6 +84,7 @@ _EXAMPLES = """
 # to = 2019-12-31                             # also from, sources, communities and query
 # [slices.after]
 # from = 2020-01-01
+# where = { community = ["one", "another"] }  # or any other variable
 # [comparisons.pandemic]
 # a = "before"
 # b = "after"
@@ -85,7 +101,7 @@ _EXAMPLES = """
 
 # Each pair of sources is tested unasked for who led whom. To add communities, or a dated table from outside:
 # [leads]
-# communities = ["science", "askscience"]
+# communities = ["science", "askscience"]     # or the groups of the variable that `by` names
 # [series.television]
 # path = "series/tv.csv"                      # also column = "CNN", and where = { Query = "Hurricane Irma" }
 
@@ -103,15 +119,21 @@ def study_text(
     seeds: list[str],
     query: str,
     headers: Mapping[str, list[str]] = MappingProxyType({}),
+    offers: Mapping[str, list[str]] = MappingProxyType({}),
+    kept: Sequence[str] = (),
 ) -> str:
+    """`offers` has each source's lines on variables, and `kept` names those that are no comments."""
     sections = [
         _SOURCE.format(
             name=tomlkit.key(name).as_string(),
             paths=tomlkit.item(paths).multiline(len(paths) > 1).as_string(),
             header=_HEADER.format(tomlkit.item(headers[name]).as_string()) if name in headers else "",
             found="".join(f"# {printable(line)}\n" for line in found[name]),
+            offers="".join(f"{line}\n" for line in offers.get(name, ())),
         )
         for name, paths in sources.items()
     ]
     top = _TOP.format(query=tomlkit.item(query).as_string(), seeds=tomlkit.item(seeds).as_string())
-    return "".join([top, *sections, _EXAMPLES])
+    key = next(iter(kept), "community")
+    shares = _SHARES.format(by=f'["{key}"]', key=key, joined="bloc" if "lean" in kept else "lean")
+    return "".join([top, *sections, shares, _EXAMPLES])

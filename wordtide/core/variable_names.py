@@ -18,4 +18,10 @@ def checked_variable_name(name: str) -> str:
     return name
 
 
+def as_variable_name(written: str) -> str:
+    """A name for the variable that a column or a folder gives, as `news_desk` for `News Desk`. It may be empty."""
+    name = re.sub(r"[\W_]+", "_", written.lower()).strip("_")[:40].lstrip("0123456789_")
+    return f"own_{name}" if name in (*BUILT_IN_VARIABLES, AUTHOR) else name
+
+
 VariableName = Annotated[str, AfterValidator(checked_variable_name)]

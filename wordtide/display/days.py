@@ -84,17 +84,18 @@ class DayAxis:
                     taken.append((x, half))
                     break
 
-    def dates(self, floor: float) -> None:
+    def dates(self, floor: float, size: float = 12) -> None:
         """Ticks at the finest step that has room. The year stands under the first, and where it changes."""
-        room = (self.right - self.left) / _TICK_ROOM
+        scale = size / 12
+        room = (self.right - self.left) / (_TICK_ROOM * scale)
         year = None
         for day, label in next(ticks for ticks in self._tickings() if len(ticks) <= room):
             x = self.x(day, 0.5)
             self.canvas.line([x, x], [floor, floor + 4], palette.MUTED, 0.8)
-            x = min(max(x, 18), self.canvas.width - 20)
-            self.canvas.text(x, floor + 17, label, ha="center")
+            x = min(max(x, 18 * scale), self.canvas.width - 20 * scale)
+            self.canvas.text(x, floor + 17 * scale, label, size, ha="center")
             if day.year != year and label != str(day.year):
-                self.canvas.text(x, floor + 31, str(day.year), ha="center")
+                self.canvas.text(x, floor + 31 * scale, str(day.year), size, ha="center")
             year = day.year
 
     def _tickings(self) -> Iterator[list[tuple[date, str]]]:

@@ -1,0 +1,1 @@
+"""The shares of the measures, in the report."""

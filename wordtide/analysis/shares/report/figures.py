@@ -1,0 +1,158 @@
+"""The figures: a few lines in one frame, or many in a panel each. Either can have a title and a note, for a paper."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from math import ceil
+from typing import NamedTuple
+
+from wordtide.analysis.shares.report.plot import Line, Plot, Scale
+from wordtide.core.wording import day
+from wordtide.display.canvas import Canvas, fitted, text_width
+from wordtide.display.days import Window
+from wordtide.display.palette import INK, MUTED
+
+_ON_SCREEN, _IN_PRINT = 12, 8.5
+
+
+class Panel(NamedTuple):
+    title: str
+    subtitle: str
+    lines: Sequence[Line]
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    note: str
+    """All that a caption has to say."""
+    x_title: str
+    y_title: str
+    window: Window
+    days: Sequence[date]
+    """Those that were tested."""
+    panels: Sequence[Panel]
+    backdrop: Line | None = None
+    """All posts, behind the groups of one measure, whose panels then share a scale."""
+
+    @property
+    def opens_posts(self) -> bool:
+        lines = (line for panel in self.panels for line in panel.lines)
+        return any(point.view is not None for line in lines for point in line.points)
+
+    def draw(self, width: int) -> Canvas:
+        canvas = Canvas(width)
+        return canvas.finish(self._body(canvas, 0, _ON_SCREEN))
+
+    def draw_for_paper(self, width: int) -> Canvas:
+        """It stands alone. The title and the note can be cropped off, and set as a caption."""
+        canvas = Canvas(width)
+        top = canvas.paragraph(0, self.title, 10.5, INK, "bold") + 6
+        bottom = self._body(canvas, top, _IN_PRINT)
+        return canvas.finish(canvas.paragraph(bottom + 6, self.note, 7.5, INK))
+
+    def _body(self, canvas: Canvas, top: float, size: float) -> float:
+        is_single = len(self.panels) == 1 and not self.panels[0].title
+        (left, top), (right, floor), bottom = (self._single if is_single else self._grid)(canvas, top, size)
+        y_title = fitted(self.y_title, size, max(floor - top, 14 * size))
+        canvas.text(size, (top + floor) / 2, y_title, size, INK, ha="center", rotation=90)
+        canvas.text((left + right) / 2, bottom + size, self.x_title, size, INK, ha="center")
+        return bottom + 1.5 * size
+
+    def _single(self, canvas: Canvas, top: float, size: float) -> "_Extent":
+        lines = self.panels[0].lines
+        scale = Scale.holding(lines, 7)
+        names = [fitted(line.name, size, canvas.width / 5) for line in lines] if lines[1:] else []
+        left = 2 * size + _tick_room(scale, size)
+        right = canvas.width - max(
+            (1.15 * text_width(name, size) + 2.8 * size for name in names), default=size
+        )
+        top += (2 if self.days else 1) * size
+        floor = top + 11 * size + canvas.width / 5.5
+        plot = Plot(canvas, self.window, scale, (left, top, right, floor), size)
+        plot.grid()
+        free = 0.0
+        for tested in sorted(self.days):
+            x, half = plot.mark_day(tested), text_width(day(tested), size) / 2
+            if (x := min(max(x, half), canvas.width - half)) - half >= free:
+                canvas.text(x, top - 0.7 * size, day(tested), size, INK, ha="center")
+                free = x + half + size / 2
+        plot.draw(lines)
+        plot.axis.dates(floor, size)
+        ends = [plot.y(_last_share(line)) for line in lines]
+        for line, name, y in zip(lines, names, _apart(ends, 1.25 * size, floor), strict=False):
+            _key(canvas, right + size / 2, y, name, line, size)
+        return (left, top), (right, floor), floor + 2.7 * size
+
+    def _grid(self, canvas: Canvas, top: float, size: float) -> "_Extent":
+        # A measure's name needs more room than a group's.
+        least, fewest = (18 * size, 2) if self.backdrop else (25 * size, 1)
+        across = min(max(int(canvas.width / least), fewest), len(self.panels))
+        across = ceil(len(self.panels) / ceil(len(self.panels) / across))
+        every = [line for panel in self.panels for line in panel.lines]
+        scales = [Scale.holding(every if self.backdrop else panel.lines, 4) for panel in self.panels]
+        room = max(_tick_room(scale, size) for scale in scales)
+        # A scale that all share is written once a row.
+        margin, gap = 1.8 * size + room, size if self.backdrop else size + room
+        pitch = (canvas.width - margin + gap - 2) / across
+        first = top = self._legend(canvas, top, margin, size)
+        for at, (panel, scale) in enumerate(zip(self.panels, scales, strict=True)):
+            top = first + at // across * 12.5 * size
+            left, floor = margin + at % across * pitch, top + 10 * size
+            title = fitted(panel.title, size, (pitch - gap) / 1.1)
+            canvas.text(left, top + size, title, size, INK, weight="bold")
+            canvas.text(left, top + 2.2 * size, fitted(panel.subtitle, 0.9 * size, pitch - size), 0.9 * size)
+            frame = left, top + 3.1 * size, left + pitch - gap, floor
+            plot = Plot(canvas, self.window, scale, frame, 0.9 * size)
+            plot.grid(labelled=not self.backdrop or at % across == 0)
+            for tested in self.days:
+                plot.mark_day(tested)
+            if self.backdrop:
+                plot.backdrop(self.backdrop)
+            plot.draw(panel.lines)
+            if at + across >= len(self.panels):
+                plot.axis.dates(floor, 0.9 * size)
+        return (margin, first), (canvas.width, top + 10 * size), top + 12.7 * size
+
+    def _legend(self, canvas: Canvas, top: float, left: float, size: float) -> float:
+        """Where panels have several lines, name those once above them. Returns the y below."""
+        lines = {line.name: line for panel in self.panels if not self.backdrop for line in panel.lines}
+        if len(lines) < 2:
+            return top
+        x = left
+        for line in lines.values():
+            name = fitted(line.name, size, canvas.width / 2)
+            width = 1.15 * text_width(name, size) + 3.5 * size
+            if x > left and x + width > canvas.width:
+                x, top = left, top + 1.5 * size
+            _key(canvas, x, top + 0.7 * size, name, line, size)
+            x += width
+        return top + 2.2 * size
+
+
+# The plots' top left and bottom right, and the y below their dates.
+_Extent = tuple[tuple[float, float], tuple[float, float], float]
+
+
+def _tick_room(scale: Scale, size: float) -> float:
+    return max(text_width(label, size) for label in scale.ticks.values()) + 5
+
+
+def _key(canvas: Canvas, x: float, y: float, name: str, line: Line, size: float) -> None:
+    """A line's name, after a piece of it."""
+    canvas.line([x, x + 1.8 * size], [y, y], line.look.colour, size / 7.5, line.look.dashes)
+    colour = line.look.colour if line.look.colour != MUTED else INK
+    canvas.text(x + 2.2 * size, y + size / 3, name, size, colour, weight="bold")
+
+
+def _last_share(line: Line) -> float:
+    return next((point for point in reversed(line.points) if not point.is_thin), line.points[-1]).share
+
+
+def _apart(ys: Sequence[float], distance: float, floor: float) -> list[float]:
+    """The heights in their order, moved up as far as it takes to keep them apart and above the floor."""
+    placed, lowest = list(ys), floor
+    for at in sorted(range(len(ys)), key=lambda at: (-ys[at], -at)):
+        placed[at] = min(ys[at], lowest)
+        lowest = placed[at] - distance
+    return placed

@@ -1,0 +1,198 @@
+"""Shares over time within one frame: the scale, the bands, the lines, and the points that open posts."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import groupby, pairwise
+from math import ceil, floor, log10, nan
+from typing import NamedTuple
+
+from matplotlib.path import Path as Outline
+
+from wordtide.analysis.shares.report.looks import Look
+from wordtide.analysis.shares.report.numbers import interval, share
+from wordtide.core.wording import period
+from wordtide.display import palette
+from wordtide.display.canvas import Canvas, Paint
+from wordtide.display.days import DayAxis, Window
+
+# A share of fewer posts moves by over three points with each one.
+FEW_POSTS = 30
+_REACH, _LEAST_FOR_MARKS = 12, 2.5
+
+
+class Point(NamedTuple):
+    place: int
+    """Its period's number. The line breaks where one is missing."""
+    first_day: date
+    last_day: date
+    posts: int
+    matching: int
+    share: float
+    low: float | None
+    high: float | None
+    is_partial: bool
+    """Whether the study lacks some days of its period."""
+    view: int | None = None
+
+    @property
+    def is_thin(self) -> bool:
+        return self.posts < FEW_POSTS or self.low is None
+
+
+class Line(NamedTuple):
+    name: str
+    points: Sequence[Point]
+    look: Look
+
+    @property
+    def is_thin(self) -> bool:
+        return 2 * sum(point.is_thin for point in self.points) > len(self.points)
+
+
+class Scale(NamedTuple):
+    """From 0 to a round share."""
+
+    step: float
+    steps: int
+
+    @classmethod
+    def holding(cls, lines: Sequence[Line], most_steps: int) -> "Scale":
+        """It holds every firm share, and the bands as far as they leave those readable."""
+        points = [point for line in lines for point in line.points]
+        firm = [point for point in points if not point.is_thin and point.share]
+        highest = max((point.share for point in firm or points), default=0) or 0.01
+        reach = min(max([highest, *(point.high or 0 for point in firm)]), 1.5 * highest)
+        power = 10 ** floor(log10(reach / most_steps))
+        step = next(power * times for times in (1, 2, 5, 10) if power * times * most_steps >= reach)
+        return cls(step, ceil(reach / step - 1e-9))
+
+    @property
+    def top(self) -> float:
+        return self.step * self.steps
+
+    @property
+    def ticks(self) -> dict[float, str]:
+        return {self.step * at: f"{round(100 * self.step * at, 8):g}%" for at in range(self.steps + 1)}
+
+
+class Plot:
+    def __init__(
+        self,
+        canvas: Canvas,
+        window: Window,
+        scale: Scale,
+        frame: tuple[float, float, float, float],
+        size: float,
+    ) -> None:
+        """`frame` is the left, top, right and floor, and `size` that of the text, which the marks follow."""
+        self.canvas, self.scale, self.size = canvas, scale, size
+        left, self.top, right, self.floor = frame
+        self.axis = DayAxis(canvas, window, left)
+        self.axis.right = right
+
+    def y(self, value: float) -> float:
+        return self.floor - (self.floor - self.top) * min(value / self.scale.top, 1)
+
+    def x(self, point: Point) -> float:
+        return round((self.axis.x(point.first_day) + self.axis.x(point.last_day, 1)) / 2, 1)
+
+    def grid(self, *, labelled: bool = True) -> None:
+        for value, label in self.scale.ticks.items():
+            y, colour = self.y(value), palette.RULE if value else palette.MUTED
+            self.canvas.line([self.axis.left, self.axis.right], [y, y], colour, 0.6)
+            if labelled:
+                self.canvas.text(self.axis.left - 5, y + self.size / 3, label, self.size, ha="right")
+
+    def mark_day(self, day: date) -> float:
+        """Draw an upright line where the day begins, and return its x."""
+        x = self.axis.x(day)
+        self.canvas.line([x, x], [self.top - 3, self.floor], palette.INK, 0.7, (4, 3))
+        return x
+
+    def backdrop(self, line: Line) -> None:
+        """A line to hold the others against."""
+        for run in _runs([point for point in line.points if not point.is_thin]):
+            self._join(run, Look(palette.UNKNOWN), self.size / 11)
+
+    def draw(self, lines: Sequence[Line]) -> None:
+        """Every band lies under every line, and the first line on top."""
+        for line in lines:
+            self._band(line)
+        for line in reversed(lines):
+            self._line(line)
+        for line in lines:
+            self._targets(line, [other for other in lines if other is not line])
+
+    def _band(self, line: Line) -> None:
+        for run in _runs([point for point in line.points if not point.is_thin]):
+            # A lone period has no neighbour to reach to, and gets a bar.
+            xs = [self.x(point) for point in run] if run[1:] else [self.x(run[0]) - 2, self.x(run[0]) + 2]
+            ends = list(zip(xs, run if run[1:] else run * 2, strict=True))
+            edge = [(x, round(self.y(point.high or 0), 1)) for x, point in ends]
+            edge += [(x, round(self.y(point.low or 0), 1)) for x, point in reversed(ends)]
+            self.canvas.shape(Outline(edge), Paint(line.look.colour, alpha=0.17))
+
+    def _line(self, line: Line) -> None:
+        width, radius = self.size / (7.5 if self._room(line) > 4 else 11), self.size / 5
+        faint = Look(palette.tint(line.look.colour, 0.55), line.look.dashes)
+        for run in _runs(line.points):
+            for is_faint, steps in groupby(pairwise(run), lambda step: step[0].is_thin or step[1].is_thin):
+                starts, ends = zip(*steps, strict=True)
+                self._join(
+                    [starts[0], *ends], faint if is_faint else line.look, width * (0.6 if is_faint else 1)
+                )
+            has_room = self._room(line) >= _LEAST_FOR_MARKS * radius
+            for point in run:
+                self._mark(point, line.look.colour, radius, is_alone=len(run) == 1, has_room=has_room)
+
+    def _mark(self, point: Point, colour: str, radius: float, *, is_alone: bool, has_room: bool) -> None:
+        x, y, hollow = self.x(point), self.y(point.share), Paint("#ffffff", colour, radius / 2.5)
+        if point.share > self.scale.top * (1 + 1e-9):
+            self._polygon([(x - radius, y), (x, y - 2 * radius), (x + radius, y)], hollow)
+        elif point.is_partial and (has_room or is_alone):
+            corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
+            self._polygon([(x + radius * across, y + radius * down) for across, down in corners], hollow)
+        elif point.is_thin and (has_room or is_alone):
+            self.canvas.dot(x, y, radius, hollow)
+        elif is_alone:
+            self.canvas.dot(x, y, radius, Paint(colour))
+
+    def _polygon(self, corners: list[tuple[float, float]], paint: Paint) -> None:
+        self.canvas.shape(Outline([*corners, corners[0]], closed=True), paint)
+
+    def _join(self, run: Sequence[Point], look: Look, width: float) -> None:
+        ys = [round(self.y(point.share), 1) if run[1:] else nan for point in run]
+        self.canvas.line(map(self.x, run), ys, look.colour, round(width, 2), look.dashes)
+
+    def _room(self, line: Line) -> float:
+        """The width of a period."""
+        days = max((point.last_day - point.first_day).days + 1 for point in line.points)
+        return (self.axis.right - self.axis.left) * days / len(self.axis.days)
+
+    def _targets(self, line: Line, others: Sequence[Line]) -> None:
+        """Each reaches at most halfway to the next line's point, so that none hides another."""
+        rivals = [{point.place: self.y(point.share) for point in other.points} for other in others]
+        width = round(min(self._room(line), 2 * _REACH), 1)
+        for point in line.points:
+            if point.view is None:
+                continue
+            y = self.y(point.share)
+            halfway = [(y + ys[point.place]) / 2 for ys in rivals if point.place in ys]
+            top = max([y - _REACH, *(other for other in halfway if other < y)])
+            bottom = min([y + _REACH, *(other for other in halfway if other > y)])
+            box = self.x(point) - width / 2, round(top, 1), width, round(bottom - top, 1)
+            self.canvas.target(*box, _tip(line, point), {"posts": point.view})
+
+
+def _runs(points: Sequence[Point]) -> Iterator[list[Point]]:
+    """The stretches of periods that follow each other."""
+    for _, run in groupby(enumerate(points), lambda entry: entry[1].place - entry[0]):
+        yield [point for _, point in run]
+
+
+def _tip(line: Line, point: Point) -> str:
+    bounds = f" ({interval(point.low, point.high)})" if point.low is not None else ""
+    return (
+        f"{line.name}, {period(point.first_day, point.last_day)}: {share(point.share)}{bounds}, "
+        f"{point.matching:,} of {point.posts:,}"
+    )

@@ -1,0 +1,212 @@
+"""How much of the talk each measure has, among whom and when."""
+
+from collections.abc import Sequence
+from types import ModuleType
+from typing import NamedTuple
+
+from wordtide.analysis.shares.report import numbers
+from wordtide.analysis.shares.report.charts import MOST_PANELS, Charts
+from wordtide.analysis.shares.report.clearness import clear_differences
+from wordtide.analysis.shares.report.figures import Figure
+from wordtide.analysis.shares.report.reading import Results
+from wordtide.analysis.shares.report.records import Difference, Measure, Share
+from wordtide.analysis.shares.settings import MOST_PAIRED
+from wordtide.analysis.variables.notes import worded_notes
+from wordtide.display.page_section import PageSection
+from wordtide.display.reading import Reader
+
+_MOST_IN_FULL, _MOST_ROWS, _MOST_LISTED = 24, 60, 300
+# The rows of all the measures' tables together.
+_ROWS_A_PAGE = 1_500
+
+
+class Cell(NamedTuple):
+    row: Share
+    view: int | None
+
+
+class Tests(NamedTuple):
+    shown: list[Difference]
+    total: int
+
+
+class Grouping(NamedTuple):
+    """A measure by one variable, or in all posts."""
+
+    variable: str | None
+    figure: Figure | None
+    groups: list[Cell]
+    more_groups: int
+    tests: Tests
+
+
+class Detail(NamedTuple):
+    measure: Measure
+    whole: Cell
+    groupings: list[Grouping]
+    dates: Tests
+
+
+class OverviewRow(NamedTuple):
+    measure: Measure
+    whole: Share
+    cells: list[Cell | None]
+    """For the overview's groups, or else the lowest and the highest of a significant difference."""
+    clearest: Difference | None
+
+
+class Overview(NamedTuple):
+    """Several measures by one variable."""
+
+    variable: str | None
+    groups: list[Share]
+    """Those that have a column: all of a few, or else only the posts without a value."""
+    rows: list[OverviewRow]
+
+
+class SharesContent(NamedTuple):
+    every: str
+    measures: dict[str, Measure]
+    notes: list[str]
+    """On the keys of a join that matched nothing."""
+    complete: list[str]
+    """The variables for which every post has a value."""
+    without_shares: list[Measure]
+    overviews: list[Overview]
+    details: list[Detail]
+    not_in_full: int
+    unasked_figure: Figure | None
+    unasked: list[Overview]
+    unasked_tests: Tests
+    unasked_dates: Tests
+    numbers: ModuleType
+
+
+def gather(reader: Reader) -> SharesContent | None:
+    results = Results(reader)
+    measures = [measure for measure in results.measures.values() if results.overall(measure.measure)]
+    without_shares = [measure for measure in results.measures.values() if measure not in measures]
+    if not results.measures:
+        return None
+    unmatched = reader.connection.sql(
+        "FROM variable_notes WHERE kind IN ('unlisted', 'unused', 'blank')"
+    ).pl()
+    charts = Charts(results)
+    variables: Sequence[str | None] = results.variables or (None,)
+    declared = [measure for measure in measures if measure.is_declared]
+    unasked = [measure for measure in measures if not measure.is_declared]
+    # Their figure has its lines in any case, and opens posts if the declared measures leave room for that.
+    details = _details(results, charts, declared, variables)
+    title = " and ".join(dict.fromkeys(f"{measure.kind}s" for measure in unasked))
+    figure = (
+        charts.of_many(unasked[:MOST_PANELS], variables[0], f"Shares of the main {title}")
+        if unasked
+        else None
+    )
+    tests = [test for measure in unasked for test in results.tests[measure.measure]]
+    return SharesContent(
+        every=results.every,
+        measures=results.measures,
+        notes=[note for name, note in worded_notes(reader.study, unmatched) if name in results.variables],
+        complete=[
+            name
+            for name in results.variables
+            if not reader.exists("FROM measure_shares WHERE variable = $1 AND value IS NULL", name)
+        ],
+        without_shares=without_shares,
+        overviews=[_overview(results, charts, declared, name) for name in variables if declared[1:]],
+        details=details,
+        not_in_full=len(declared) - len(details),
+        unasked_figure=figure,
+        unasked=[_overview(results, charts, unasked, name) for name in results.variables if unasked],
+        unasked_tests=_first(_smallest_q_first([test for test in tests if test.kind != "date"]), _MOST_ROWS),
+        unasked_dates=_first(_smallest_q_first([test for test in tests if test.kind == "date"]), _MOST_ROWS),
+        numbers=numbers,
+    )
+
+
+def _details(
+    results: Results, charts: Charts, declared: list[Measure], variables: Sequence[str | None]
+) -> list[Detail]:
+    """In the order of study.toml, after the measure that the summary tells of.
+
+    Of too many, a dictionary's categories give way first, and of those the ones without a clear difference.
+    """
+    tests = [test for measure in declared for test in results.tests[measure.measure]]
+    tests = clear_differences(results, tests)
+    clear = list(dict.fromkeys(test.measure for test in sorted(tests, key=lambda test: test.kind == "date")))
+
+    def rank(measure: Measure) -> tuple[bool, bool, int]:
+        is_minor = measure.kind == "dictionary" and not measure.check
+        place = clear.index(measure.measure) if measure.measure in clear else len(clear)
+        return [measure.measure] != clear[:1], is_minor, place if is_minor and declared[_MOST_IN_FULL:] else 0
+
+    details: list[Detail] = []
+    rows = 0
+    for measure in sorted(declared, key=rank)[:_MOST_IN_FULL]:
+        if not charts.has_room or rows > _ROWS_A_PAGE:
+            break
+        groupings = [_grouping(results, charts, measure, variable) for variable in variables]
+        [whole] = _cells(charts, results.groups(measure.measure, None))
+        dates = _first(results.around_dates(measure.measure), _MOST_ROWS)
+        rows += len(dates.shown) + sum(len(part.groups) + len(part.tests.shown) for part in groupings)
+        details.append(Detail(measure, whole, groupings, dates))
+    return details
+
+
+def _grouping(results: Results, charts: Charts, measure: Measure, variable: str | None) -> Grouping:
+    groups = results.groups(measure.measure, variable) if variable else []
+    shown = [group for place, group in enumerate(groups) if place < _MOST_ROWS or group.value is None]
+    if len(shown) > MOST_PAIRED + 1:
+        shown.sort(key=lambda group: (group.value is None, -group.share))
+    figure = charts.of_measure(measure, variable)
+    tests = _first(results.between_groups(measure.measure, variable), _MOST_ROWS)
+    return Grouping(variable, figure, _cells(charts, shown), len(groups) - len(shown), tests)
+
+
+def _overview(results: Results, charts: Charts, measures: list[Measure], variable: str | None) -> Overview:
+    # A model may have judged no post of a small group.
+    groups = (
+        max((results.groups(measure.measure, variable) for measure in measures), key=_posts)
+        if variable
+        else []
+    )
+    if len(groups) > MOST_PAIRED + 1:
+        groups = [group for group in groups if group.value is None]
+    found = {
+        measure.measure: [results.group(measure.measure, variable, group.value) for group in groups]
+        for measure in measures[:_MOST_LISTED]
+    }
+    cells = {
+        cell.row: cell for cell in _cells(charts, [row for rows in found.values() for row in rows if row])
+    }
+    rows = [
+        OverviewRow(
+            results.measures[name],
+            whole,
+            [cells[row] if row else None for row in own],
+            next(iter(clear_differences(results, results.between_groups(name, variable))), None),
+        )
+        for name, own in found.items()
+        for whole in results.groups(name, None)
+    ]
+    return Overview(variable, groups, rows)
+
+
+def _posts(groups: list[Share]) -> int:
+    return sum(group.posts for group in groups)
+
+
+def _cells(charts: Charts, rows: list[Share]) -> list[Cell]:
+    return list(map(Cell, rows, charts.views(rows)))
+
+
+def _smallest_q_first(tests: list[Difference]) -> list[Difference]:
+    return sorted(tests, key=lambda test: 2 if test.q is None else test.q)
+
+
+def _first(tests: list[Difference], most: int) -> Tests:
+    return Tests(tests[:most], len(tests))
+
+
+SECTION = PageSection("shares", "How much of the talk, and whose", gather)

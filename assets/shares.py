@@ -9,13 +9,7 @@ import polars as pl
 from wordtide.analysis.measures.judged import judged
 from wordtide.analysis.shares import periods
 from wordtide.analysis.shares.settings import Every, Shares
-from wordtide.analysis.variables.values import (
-    VARIABLE_TABLES,
-    check_groups,
-    joined_on,
-    value_of,
-    variable_names,
-)
+from wordtide.analysis.variables.values import VARIABLE_TABLES, joined_on, value_of, variable_names
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.sql_text import literal
@@ -45,8 +39,6 @@ def _share_settings(study: Study) -> object:
 )
 def measure_shares(build: Build) -> None:
     settings = build.settings[Shares]
-    for name in settings.by or ():
-        check_groups(build.study, build.connection, "shares.by", name)
     build.clear("")
     measures = build.query("FROM measures WHERE one_in NOT NULL ORDER BY place")
     [(first, last)] = build.query("SELECT min(day), max(day) FROM query_matches").rows()

@@ -4,11 +4,12 @@ import logging
 
 import polars as pl
 
+from wordtide.analysis.shares.settings import Shares
 from wordtide.analysis.variables.joining import NOTES, joined
 from wordtide.analysis.variables.notes import worded_notes
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.analysis.variables.spellings import with_values
-from wordtide.analysis.variables.values import as_written, joined_on, variable_names
+from wordtide.analysis.variables.values import as_written, check_groups, joined_on, variable_names
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint
@@ -37,7 +38,7 @@ def _changed_table(study: Study, catalog: Catalog) -> str | None:
     "variable_lookup",
     "variable_notes",
     reads=["raw_posts"],
-    settings=_settings,
+    settings=lambda study: (_settings(study), study.settings[Shares].by),
     outside=_changed_table,
 )
 def variable_values(build: Build) -> None:
@@ -56,6 +57,10 @@ def variable_values(build: Build) -> None:
         found[name].select("written", "posts", "value", variable=pl.lit(name, pl.String)) for name in names
     )
     build.write("variable_values", values.group_by("variable", "value").agg(pl.col("posts").sum()))
+    # Told here, and not minutes later when the shares are due.
+    build.catalog.create_views(build.connection, build.warehouse.folder, ["variable_values"])
+    for name in build.settings[Shares].by or ():
+        check_groups(study, build.connection, "shares.by", name)
     build.write("variable_lookup", values.drop_nulls().with_columns(folded=community_key(pl.col("value"))))
     all_notes = pl.concat(notes, how="diagonal_relaxed").filter(pl.col("variable") != AUTHOR)
     build.write("variable_notes", all_notes)

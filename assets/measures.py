@@ -59,7 +59,8 @@ def _word_groups(build: Build) -> list[Definition]:
 
 
 def _measure_settings(study: Study) -> object:
-    return study.settings.named(Measure), seed_words(study), named_seeds(study), named_words(study)
+    notes = [dictionary.notes for dictionary in dictionaries(study).values()]
+    return study.settings.named(Measure), notes, seed_words(study), named_seeds(study), named_words(study)
 
 
 @step(

@@ -47,6 +47,10 @@ def _dictionary(study: Study, measure: Measure) -> Dictionary:
     for category, entries in lists.items():
         if not entries or not all(map(str.strip, entries)):
             raise UserError(f"its category {category!r} is empty, or has an empty entry. Fill that in.")
+        if any(", " in entry for entry in entries):
+            raise UserError(
+                f'an entry of {category!r} has a comma. Write a list, as in ["afraid", "panic*"].'
+            )
     named = dict(zip(category_names(lists), lists.values(), strict=True))
     return Dictionary.of_lists(named).narrowed(measure.categories)
 
@@ -59,7 +63,9 @@ def _read(path: Path, digest: str, encoding: str | None, categories: tuple[str, 
     from wordtide.ingest.encoding import detect_encoding
     from wordtide.ingest.streams import open_text, read_magic
 
-    if read_magic(path).startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if not (magic := read_magic(path)):
+        raise UserError("it is empty.")
+    if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _read_table(path, None).narrowed(categories)
     read_as = encoding or detect_encoding(path, whole_file=True)
     with open_text(path, read_as) as file:

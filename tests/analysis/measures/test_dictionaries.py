@@ -57,6 +57,7 @@ def assert_finds(dictionary, expected):
         (DIC.replace("\n", "\r"), "words.dic"),
         (DIC.replace("\n", "\t\t\n\n").encode("utf-16"), "words.txt"),
         (DIC.replace("\t", ";").replace("\n", ";;\n"), "words.csv"),
+        (DIC.replace("\t", ","), "words.csv"),
         (DIC.encode("cp1252"), "words.dic"),
         ("Our own words, 2020\n" + DIC.replace("\t1", "\t01").replace("panic", "PANIC"), "words.dic"),
         (DICX, "words.dicx"),
@@ -65,7 +66,7 @@ def assert_finds(dictionary, expected):
         (YAML.replace("\n", "\r\n").encode("utf-8-sig"), "words.txt"),
         ({"us": ["we", "our fears"], "food": ["café*", "crème_brûlée"], "fear": ["panic*", "our fears"]}, ""),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_each_layout_finds_the_same(tmp_path, content, name):
     assert_finds(read(tmp_path, content, name), TEXTS)
@@ -138,7 +139,7 @@ def test_the_nested_categories_and_contexts_of_2015(tmp_path):
 def test_yaml_keeps_its_words_as_text_and_a_parent_has_its_childrens(tmp_path):
     yaml = (
         "NO: [no, on, 911, 007, null, 1.50]\nUS:\n  MA: Boston\n  New York: [new york*, '*hattan']\n"
-        "  '': Washington DC\nEU:\n  - brussels\n  - FR: [par?s]\nempty:\nNO: [oslo]\n"
+        "  '': Washington DC\nEU:\n  - brussels\n  - FR: ['par?s']\nempty:\nNO: [oslo]\n"
     )
     dictionary = read(tmp_path, yaml, "places.yml")
     assert dictionary.categories == ("NO", "US", "US.MA", "US.New_York", "EU", "EU.FR")
@@ -234,8 +235,9 @@ def test_random_dictionaries_find_what_a_plain_loop_does(is_exclusive):
 @pytest.mark.parametrize(
     ("content", "name", "told"),
     [
-        ("", "a.dic", "no line of `%`"),
-        ("", "a.yml", "no category with an entry"),
+        ("afraid\t1\n", "a.dic", "no line of `%`"),
+        ("", "a.yml", "it is empty"),
+        ("fear:\n", "a.yml", "no category with an entry"),
         ("%\n1\tfear\nafraid\t1\n", "a.dic", "does not end in a line of `%`"),
         ("%\nfear\n%\nafraid\t1\n", "a.dic", "line 2, 'fear', is no category"),
         ("%\n1\tfear\n1\tjoy\n%\n", "a.dic", "two categories have the number 1"),
@@ -248,11 +250,12 @@ def test_random_dictionaries_find_what_a_plain_loop_does(is_exclusive):
         ("tags:\n  - #metoo\n", "a.yml", "line 2 has a comment in place of an entry"),
         ("afraid\npanic\n", "a.txt", "line 1 has an entry under no category"),
         ("a: &own [x, *own]\n", "a.yml", "nests over 10 deep"),
-        ("[" * 2000, "a.yml", "nests over 10 deep"),
+        ("- " * 2000, "a.yml", "nests over 10 deep"),
         ({f"c{number}": "x" for number in range(301)}, "", "301 categories.*under `categories`"),
+        ({"fear": "afraid, panic"}, "", "an entry of 'fear' has a comma"),
         ({"fear": []}, "", "category 'fear' is empty"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_broken_dictionary_is_refused_with_its_cause(tmp_path, content, name, told):
     with pytest.raises(UserError, match=f"The dictionary.* of measures.d cannot be used: .*{told}"):

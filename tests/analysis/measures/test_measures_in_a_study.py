@@ -1,16 +1,17 @@
 """Each kind of measure against a plain loop or the tables that it comes from, and what a new day costs."""
 
+import random
 import re
 import shutil
 from collections import Counter
 
 import pytest
 from helpers import planted
+from helpers.masking import masked_copy
 from helpers.studies import (
     FEW_RESAMPLES,
     command,
     every_table,
-    holders,
     make,
     rows,
     write_posts,
@@ -19,15 +20,29 @@ from helpers.studies import (
 )
 
 import wordtide
-from wordtide.report import sharing
 from wordtide.settings import load_study
 from wordtide.tables import TABLES
 
-POSTS = planted.corpus(12, days=45, bursts=planted.BURSTS[:1])
-for number, post in enumerate(POSTS):
-    post["text"] += ["", " We wear masks.", " A mask, @user7!", " Said the White House", " #N95 for us"][
-        number % 5
-    ]
+
+def planted_posts():
+    """Half are about a lab. Some authors are called as the words of another theme are."""
+    rng, authors = random.Random(0), [*planted.words("writer", 40), "user8", "user9", *planted.UNRELATED[1]]
+    endings = ["", " We wear masks.", " A mask, @user7!", " Said the White House", " #N95 for us", *[""] * 8]
+    for number in range(480):
+        if number % 2:
+            text = planted.text(rng, rng.choice(planted.SUBTHEMES), core=planted.CORE, seed_share=0.8)
+        else:
+            text = planted.text(rng, rng.choice(planted.UNRELATED))
+        time = f"2021-03-0{number // 80 + 1}T12:00:00Z"
+        yield {
+            "id": f"p{number}",
+            "time": time,
+            "author": rng.choice(authors),
+            "text": text + rng.choice(endings),
+        }
+
+
+POSTS = list(planted_posts())
 QUERIES = {
     "masks": ("mask OR n95", r"\b(masks?|n95)\b"),
     "both": ("leak* AND NOT lab", r"^(?!.*\blab\b).*\bleak"),
@@ -63,9 +78,10 @@ def own_tables(folder):
     return every_table(folder, without=TABLES.keys() - set(OWN_TABLES))
 
 
+@pytest.mark.slow
 def test_queries_and_categories_say_yes_of_what_a_plain_loop_finds(made):
     results = wordtide.open(made)
-    assert "white_house" in results.table("word_forms")["word"]
+    assert "said_the_white_house" in results.table("word_forms")["word"]
     assert sorted(results.table("query_matches")["post_id"]) == sorted(post["id"] for post in COUNTED)
     counts = dict(rows(results, "SELECT measure, posts FROM measures"))
     for name, pattern in (CATEGORIES | {name: pattern for name, (_, pattern) in QUERIES.items()}).items():
@@ -74,6 +90,7 @@ def test_queries_and_categories_say_yes_of_what_a_plain_loop_finds(made):
         assert counts[name] == len(expected) > 0
 
 
+@pytest.mark.slow
 def test_domains_and_themes_agree_with_their_own_tables(made):
     results = wordtide.open(made)
 
@@ -106,6 +123,7 @@ def test_domains_and_themes_agree_with_their_own_tables(made):
     assert len({words[0] for _, words, _ in measured}) == len(measured) >= 5
 
 
+@pytest.mark.slow
 def test_a_word_of_no_theme_judges_nothing_and_says_so(made):
     [(one_in, posts, notice)] = rows(
         wordtide.open(made), "SELECT one_in, posts, notice FROM measures WHERE measure = 'gone'"
@@ -167,19 +185,20 @@ def test_a_new_day_is_matched_alone_unless_an_old_one_has_the_form_that_it_bring
     assert own_tables(fresh) == own_tables(folder)
 
 
+@pytest.mark.slow
 def test_an_edited_dictionary_is_applied_and_one_that_is_only_saved_again_is_not(study):
     path = study / "user9.dic"
     path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert make(study, "measures") == {}
     path.write_text("%\n1\tus\n%\nwe\t1\n")
-    assert list(make(study, "measures"))[0] == "query_matches"
+    assert "query_matches" in make(study, "measures")
     assert yeses(study, "words.us") == {post["id"] for post in COUNTED if " We " in post["text"]}
     assert yeses(study, "words.home") == set()
 
 
 @pytest.mark.slow
 def test_a_refresh_equals_a_fresh_run(study, made):
-    write_posts(study / "posts.csv", POSTS[:-150])
+    write_posts(study / "posts.csv", POSTS[:-80])
     write_settings(
         study, **SETTINGS | {"measures": {"masks": {"query": "n95"}, "sport": {"theme": "foodaa"}}}
     )
@@ -190,22 +209,11 @@ def test_a_refresh_equals_a_fresh_run(study, made):
 
 
 @pytest.mark.slow
-def test_a_shared_copy_has_no_entry_of_a_dictionary_and_no_name_of_an_author(study, tmp_path):
-    # An author is called as a theme's leading word is.
-    [(word,)] = rows(
-        wordtide.open(study),
-        "SELECT words[1] FROM measures WHERE measure LIKE 'theme:%' ORDER BY place LIMIT 1",
-    )
-    write_posts(study / "posts.csv", [POSTS[0] | {"author": word}, *POSTS[1:]])
-    make(study, accept_loss=True)
-    command("export", study, "--share", "--to", tmp_path / "shared")
-    with sharing.masked(load_study(study), wordtide.open(study).connect(), tmp_path / "masked.duckdb") as (
-        _,
-        masked,
-    ):
-        names = [name for (name,) in masked.sql("SELECT measure FROM measures").fetchall()]
-    assert {"masks", "words.us", "domain:lab"} < set(names)
+def test_a_shared_copy_has_no_entry_of_a_dictionary_and_no_name_of_an_author(study):
+    with masked_copy(load_study(study)) as (shared, masked):
+        told = repr([shared.settings.model_dump(), masked.sql("FROM measures").fetchall()])
+        names = {name for (name,) in masked.sql("SELECT measure FROM measure_posts").fetchall()}
+    assert {"masks", "phrase", "words.us", "domain:lab"} < names
     assert any(name.startswith("theme:(word-") for name in names)
-    assert holders(tmp_path / "shared", "words.us")
-    for hidden in ("licensedentry", "user7", "user8", "user9", word):
-        assert holders(tmp_path / "shared", hidden) == []
+    assert list(shared.settings.measures) == list(MEASURES)
+    assert re.findall("licensedentry|user7|user8|user9|food", told + repr(names)) == []

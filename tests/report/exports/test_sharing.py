@@ -3,13 +3,12 @@
 import re
 import shutil
 from collections import defaultdict
-from contextlib import contextmanager
-from uuid import uuid4
 from xml.etree import ElementTree
 
 import polars as pl
 import pytest
 from helpers.hostile import COMMUNITIES, canaries, write_hostile_study
+from helpers.masking import masked_copy
 from helpers.studies import command, make, write_study
 
 import wordtide
@@ -37,21 +36,6 @@ def test_a_column_that_declares_nothing_is_not_shared():
         table("by_post", "", "number", number, text("example", "", Holds.POST)),
     ]
     assert [(it.name, it.columns) for it in sharing.shareable(tables)] == [("kept", (number,))]
-
-
-@contextmanager
-def masked_copy(study, *keep, **planted):
-    """Of a study that was run only as far as its pairs, with some rows planted in later tables."""
-    results = wordtide.open(study.folder)
-    connection = results.connect()
-    for name in TABLES.keys() - set(results.tables):
-        columns = ", ".join(f"{it.name} {it.type}" for it in TABLES[name].columns)
-        connection.execute(f"CREATE TABLE {name} ({columns})")
-    for name, rows in planted.items():
-        connection.register("planted", pl.DataFrame(rows))
-        connection.execute(f"INSERT INTO {name} BY NAME FROM planted")
-    with sharing.masked(study, connection, study.folder / f"{uuid4()}.duckdb", keep) as copy:
-        yield copy
 
 
 def shown(masked):

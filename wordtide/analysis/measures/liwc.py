@@ -16,8 +16,8 @@ from wordtide.core.errors import UserError, list_some
 from wordtide.core.wording import counted, shortened
 
 TERM_COLUMN = "DicTerm"
-# A spreadsheet saves it with its empty cells, which show the separator.
-PERCENT_LINE = re.compile(r'^[ \t]*"?%"?[ \t]*(?P<separator>[,;]?)[,;]*$', re.MULTILINE)
+# A spreadsheet saves it with its empty cells.
+PERCENT_LINE = re.compile(r'^[ \t]*"?%"?[ \t]*[,;]*$', re.MULTILINE)
 _HEADING = re.compile(r"(?P<indent>\s*)(?P<number>[0-9]{1,9})\s+(?P<name>\S.*)")
 # 2007 has `(2 134)125/464`: 125 after a word of category 2 or 134, and else 464. `<of>131/125` looks at the next word.
 _CODE = re.compile(
@@ -39,7 +39,8 @@ def read_dic(text: str) -> Dictionary:
     if len(marks) < 2:
         raise UserError("its list of categories does not end in a line of `%`. Add that line.")
     opening, closing = (text.count("\n", 0, mark.start()) + 1 for mark in marks)
-    lines = list(_tabbed_lines(text, marks[0]["separator"] or "\t"))
+    as_csv = re.search(r'^[,;"]*[0-9]+"?([,;])', text[marks[0].end() : marks[1].start()], re.MULTILINE)
+    lines = list(_tabbed_lines(text, as_csv[1] if as_csv else "\t"))
     headings = [_heading(number, line) for number, line in lines if opening < number < closing]
     for code, uses in Counter(heading.number for heading in headings).items():
         if uses > 1:

@@ -17,7 +17,7 @@ def read_yaml(text: str) -> Dictionary:
         mark = getattr(error, "problem_mark", None)
         raise UserError(
             f"it is not valid YAML{f' near line {mark.line + 1}' if mark else ''}. Indent with spaces, and put "
-            "quotes around an entry that starts with a sign, as in '*phobia'."
+            "quotes around an entry that has a sign, as in '*phobia'."
         ) from None
     except RecursionError:
         raise _too_large() from None

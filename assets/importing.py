@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from wordtide.assets.kept_columns import follow_renamed_variables, refuse_missing_columns
 from wordtide.assets.named_communities import refuse_unmatched_filters
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError, list_some
@@ -53,12 +54,15 @@ def imported_rows(build: Build) -> None:
     store.replace([file for file in before if file.part not in staying], moved)
     store.add(_without_forgotten(build, sieve, draft, batch, earlier_rows) for batch, draft in drafts.items())
     follow_new_ids(build, store, earlier_rows, survey, _read_again(before, read.values()))
+    kept_columns = follow_renamed_variables(build, store, survey)
 
     kept = settle_earlier_posts(build, store, survey, recovered, recovery.losses(earlier_rows))
     refuse_unmatched_filters(build, before, survey)
+    refuse_missing_columns(build, survey)
     store.join_small_files()
     build.write("matched_rows", build.model("matched_rows", unwanted=_unwanted(build)))
     _record(build, store, survey, kept)
+    build.parts.update(kept_columns)
     build.taken_in = recovery.strays
 
 

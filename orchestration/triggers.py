@@ -16,6 +16,7 @@ from wordtide.core.fingerprint import fingerprint
 from wordtide.core.study import Study
 from wordtide.resources.barriers import files_read
 from wordtide.resources.input_files import export_files, stat_of
+from wordtide.resources.joined_tables import table_paths
 from wordtide.resources.series import series_files
 from wordtide.resources.warehouse import Warehouse
 from wordtide.settings import load_study
@@ -67,6 +68,7 @@ def watch_sensor(folder: Path, job_name: str, request: dg.RunRequest) -> dg.Sens
                 *posts,
                 *(path for paths in series.values() for path in paths),
                 *files_read(study).values(),
+                *table_paths(study).values(),
             ]
             if any(0 <= time.time() - path.stat().st_mtime < _SETTLED_SECONDS for path in files):
                 return dg.SkipReason("A file is still being written.")

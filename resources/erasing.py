@@ -63,7 +63,9 @@ def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callabl
     """
     catalog = warehouse.catalog()
     warehouse.files.require_whole(catalog)
-    with warehouse.connect(catalog, {*catalog.files, *_NEWS_TABLES, "burst_terms"}) as connection:
+    with warehouse.connect(
+        catalog, {*catalog.files, *_NEWS_TABLES, "variable_lookup", "measures", "burst_terms"}
+    ) as connection:
         gone_files = [(file.source, file.file) for file in catalog.inputs if sieve.has_file(file)]
         gone_rows = _erase_rows(RowStore(warehouse, catalog, connection), catalog, sieve)
         if has_changed := bool(gone_files or len(gone_rows)):
@@ -134,6 +136,13 @@ CREATE TABLE gone_measures AS
 CREATE TABLE gone_texts AS SELECT unnest(texts) AS words FROM tokens EXCEPT SELECT unnest(texts) FROM staying;
 CREATE TABLE gone_authors AS SELECT author FROM tokens EXCEPT SELECT author FROM staying;
 CREATE TABLE gone_communities AS SELECT community FROM tokens EXCEPT SELECT community FROM staying;
+CREATE VIEW post_keys AS SELECT source, post_id, unnest(map_entries(map_concat(
+    coalesce(variables, '{{}}')::JSON::MAP(VARCHAR, VARCHAR), MAP {{'community': community, 'author': author}}
+)), recursive := true) FROM tokens;
+CREATE TABLE gone_written AS SELECT key AS written_for, value AS written FROM post_keys
+    EXCEPT SELECT key, value FROM post_keys ANTI JOIN gone_posts USING (source, post_id);
+CREATE TABLE gone_values AS SELECT variable, value FROM variable_lookup
+    EXCEPT SELECT variable, value FROM variable_lookup ANTI JOIN gone_written USING (written_for, written);
 CREATE VIEW staying_articles AS FROM news_articles ANTI JOIN gone_posts USING (source, post_id);
 CREATE TABLE gone_events AS SELECT event_id FROM news_articles EXCEPT SELECT event_id FROM staying_articles;
 CREATE TABLE gone_categories AS SELECT category FROM news_articles EXCEPT SELECT category FROM staying_articles;
@@ -167,8 +176,11 @@ _IS_GONE = {
     Holds.TEXT_ID: "{0} IN (SELECT md5_number_lower(array_to_string(words, ' ')) FROM gone_texts)",
     Holds.AUTHOR: "{0} IN (FROM gone_authors)",
     Holds.COMMUNITY: "{0} IN (FROM gone_communities)",
+    Holds.VALUE: "{0} IS NOT NULL AND (variable, {0}) IN (SELECT (variable, value) FROM gone_values)",
+    Holds.KEY: "{0} IN (SELECT written FROM gone_written UNION SELECT value FROM gone_values)",
     Holds.SERIES: "lower({0}) IN "
-    "(SELECT lower(unnest([community, community || ' (community)'])) FROM gone_communities)",
+    "(SELECT lower(unnest([community, community || ' (community)'])) FROM gone_communities) "
+    "OR {0} IN (SELECT variable || ' = ' || value FROM gone_values)",
     Holds.MOVER: "EXISTS (FROM gone_communities WHERE contains({0}, community))",
     Holds.EVENT: "{0} IN (FROM gone_events)",
     Holds.CATEGORY: "{0} IN (FROM gone_categories)",

@@ -12,6 +12,7 @@ import tomlkit
 
 from wordtide.analysis.leads.settings import Series
 from wordtide.analysis.measures.settings import dictionary_files
+from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.files import flush_to_disk
 from wordtide.core.fingerprint import package_fingerprint
@@ -105,6 +106,14 @@ def _manifest(study: Study, name: str, catalog: Catalog) -> str:
                     "sha256": digest_of(dictionary_path(study, given)),
                 }
                 for measure, given in dictionary_files(study.settings).items()
+            ],
+            "variable_files": [
+                {
+                    "variable": variable,
+                    "file": joined.path,
+                    "sha256": catalog.parts["variable_values"][variable],
+                }
+                for variable, joined in study.settings.named(JoinedVariable).items()
             ],
             "settings": settings,
             "review": study.review.model_dump(exclude={"domains": {"__all__": {"seen"}}}),

@@ -14,7 +14,7 @@ from wordtide.analysis.leads.settings import Series
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, list_some
 from wordtide.core.fingerprint import fingerprint
-from wordtide.core.path_variables import braced_names, path_values
+from wordtide.core.path_variables import braced_names, path_values, variables_in
 from wordtide.core.settings import Source
 from wordtide.core.study import UNMATCHED_FILE, Study
 from wordtide.ingest.files import Matches, find_files, matching_files, spelled_out
@@ -102,6 +102,10 @@ def source_files(
     """
     found: dict[Path, tuple[str, Path, str]] = {}
     for pattern in study.patterns(name):
+        # Braces that were a folder's own do not come to stand for its neighbours once it is gone.
+        braces = [f"{{{variable}}}" for variable in variables_in(study.folder, pattern)]
+        if any(own in file.file for own in braces for file in known if file.pattern == pattern):
+            continue
         paths, others_found = export_files(study, name, pattern)
         passed_over += others_found
         was_read = (

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
+from pathlib import Path
 
 import polars as pl
 
@@ -14,11 +15,15 @@ from wordtide.ingest.variable_cells import as_value
 from wordtide.resources.barriers.cells import LINE, read_cells
 
 
+def table_paths(study: Study) -> dict[str, Path]:
+    tables = study.settings.named(JoinedVariable)
+    return {name: spelled_out(study.folder, joined.path) for name, joined in tables.items()}
+
+
 def table_digests(study: Study) -> dict[str, str]:
     """The SHA-256 of each joined variable's table. One that is gone is refused, as its groups would be empty."""
     digests = {}
-    for name, joined in study.settings.named(JoinedVariable).items():
-        path = spelled_out(study.folder, joined.path)
+    for name, path in table_paths(study).items():
         if not path.is_file():
             hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
             raise UserError(
@@ -31,7 +36,7 @@ def table_digests(study: Study) -> dict[str, str]:
 
 
 def read_joined(study: Study, name: str) -> pl.DataFrame:
-    """The `line`, `key` and `value` of each row of a variable's table that has a key."""
+    """The `line`, the `key` and the `written` value of each row of a variable's table that has a key."""
     joined = study.settings.named(JoinedVariable)[name]
     wanted = {"key_column": joined.key_column or joined.key, "column": joined.column or name}
 
@@ -45,7 +50,7 @@ def read_joined(study: Study, name: str) -> pl.DataFrame:
     def suits(columns: Collection[str]) -> int:
         return sum(find(columns, setting) is not None for setting in wanted)
 
-    cells = read_cells(spelled_out(study.folder, joined.path), joined, list(wanted.values()), suits)
+    cells = read_cells(table_paths(study)[name], joined, list(wanted.values()), suits)
     columns = [column for column in cells.columns if column != LINE]
     found = {}
     for setting, given in wanted.items():
@@ -56,4 +61,4 @@ def read_joined(study: Study, name: str) -> pl.DataFrame:
             )
         # An apostrophe keeps a cell such as @handle from being a formula in a spreadsheet.
         found[setting] = as_value(pl.nth(cells.columns.index(column)).str.replace("^'([-=+@])", "${1}"))
-    return cells.select(line=LINE, key=found["key_column"], value=found["column"]).drop_nulls("key")
+    return cells.select(line=LINE, key=found["key_column"], written=found["column"]).drop_nulls("key")

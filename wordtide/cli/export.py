@@ -26,7 +26,8 @@ _KINDS = list(dict.fromkeys(name for group, formats in GROUPS.items() for name i
     "--keep",
     metavar="NAME",
     multiple=True,
-    help="With --share: show this community or publisher, or this word though it is an author's name. Can be repeated.",
+    help="With --share: show this community, publisher or value, all values of this variable, or this word though "
+    "it is an author's name. Can be repeated.",
 )
 @click.option("--frozen", metavar="NAME", help="Export the result that was frozen under this name.")
 def command(

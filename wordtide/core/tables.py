@@ -36,6 +36,8 @@ class Holds(Enum):
     COMMUNITY = auto()
     VALUE = auto()
     """A value of the variable that the column `variable` names. It may be a handle, or a place with one author."""
+    KEY = auto()
+    """A value as the posts or a joined table write it, or an author on whom a table is joined."""
     SERIES = auto()
     """A name from study.toml, or a community."""
     MOVER = auto()

@@ -12,10 +12,14 @@ _SUBREDDIT = r"^/?r/"
 _FIRST_SMALL, _SECOND_SMALL = "σi", "ςı"
 
 
+def caseless(name: pl.Expr) -> pl.Expr:
+    plain = name.str.normalize("NFC").str.replace_many(["\u00a0", "İ"], [" ", "i"]).str.to_lowercase()
+    return plain.str.replace_many(list(_SECOND_SMALL), list(_FIRST_SMALL))
+
+
 def community_key(name: pl.Expr) -> pl.Expr:
     """A community's name in lower case and without `r/`, which all its spellings have in common."""
-    plain = name.str.normalize("NFC").str.replace_many(["\u00a0", "İ"], [" ", "i"]).str.to_lowercase()
-    return plain.str.replace_many(list(_SECOND_SMALL), list(_FIRST_SMALL)).str.replace(_SUBREDDIT, "")
+    return caseless(name).str.replace(_SUBREDDIT, "")
 
 
 def by_key(names: Iterable[str]) -> dict[str, list[str]]:

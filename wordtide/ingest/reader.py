@@ -24,6 +24,7 @@ __all__ = [
     "ROW_SCHEMA",
     "Layout",
     "as_read",
+    "column_names",
     "inspect_file",
     "read_files_rows",
     "read_rows",
@@ -54,6 +55,14 @@ class Layout:
 def inspect_file(path: Path, source: Source) -> dict[str, Layout | NoTable]:
     """The layout of a file, judged by its start, under "". An archive or a workbook has one for each part."""
     return dict(_each_part(InputFile(path, source, whole=False), lambda part: [_layout(part)]))
+
+
+def column_names(path: Path, source: Source) -> list[str]:
+    """Those of all the file's parts that hold posts."""
+    with suppress(NoTable):
+        found = _each_part(InputFile(path, source, whole=True), lambda part: Part(part).table.sample)
+        return list(dict.fromkeys(name for _, name in found if isinstance(name, str)))
+    return []
 
 
 def read_rows(path: Path, source: Source, study_timezone: str) -> Iterator[pl.DataFrame]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
+from wordtide.analysis.variables.notes import worded_notes
+from wordtide.analysis.variables.overview import Variable, declared_variables
 from wordtide.core.capacity import OPERATIONAL
 from wordtide.core.wording import shortened, without_folders
 from wordtide.display.reading import Reader
@@ -12,7 +14,7 @@ from wordtide.display.records import Slice
 from wordtide.report.ledger import LEFT_OUT
 from wordtide.report.merged_words import MergedWords, merged_words
 
-_MOST_FILES, _MOST_REJECTS, _MOST_SLICES = 40, 10, 40
+_MOST_FILES, _MOST_REJECTS, _MOST_SLICES, _MOST_KEYS = 40, 10, 40, 30
 _PATH_KEYS = ("keep", "drop", "include", "phrases", "apart", "path")
 
 
@@ -65,6 +67,8 @@ class InputsContent(NamedTuple):
     encodings: list[Encoding]
     garbled: list[GarbledFile]
     sources: list[SourceTotals]
+    variables: list[Variable]
+    variable_notes: list[str]
     rejects: list[Reject]
     merged: MergedWords
     slices: list[Slice]
@@ -92,6 +96,8 @@ def gather(reader: Reader) -> InputsContent:
             "SELECT source, min(day) AS first_day, max(day) AS last_day, sum(collected) AS collected, "
             "sum(posts) AS posts FROM daily_counts GROUP BY source ORDER BY source",
         ),
+        variables=declared_variables(reader.study, reader.connection, sharing=reader.sharing),
+        variable_notes=_variable_notes(reader),
         rejects=reader.quotations(
             Reject,
             "SELECT *, count(*) OVER () AS total FROM import_rejects "
@@ -102,6 +108,12 @@ def gather(reader: Reader) -> InputsContent:
         more_slices=max(len(reader.slices) - _MOST_SLICES, 0),
         settings=_settings(reader),
     )
+
+
+def _variable_notes(reader: Reader) -> list[str]:
+    columns = "NULL::VARCHAR AS value, NULL::BIGINT AS line" if reader.sharing else "value, line"
+    notes = reader.connection.sql(f"SELECT variable, kind, posts, {columns} FROM variable_notes").pl()
+    return worded_notes(reader.study, notes, _MOST_KEYS)
 
 
 def _settings(reader: Reader) -> dict[str, list[str]]:

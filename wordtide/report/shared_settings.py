@@ -8,18 +8,33 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 
 from wordtide.analysis.axes.settings import Axes
-from wordtide.analysis.leads.settings import Series
+from wordtide.analysis.leads.settings import Leads, Series
 from wordtide.analysis.measures.settings import dictionary_files
+from wordtide.core.path_variables import braced_names
 from wordtide.core.section import WordList
-from wordtide.core.settings import BUILT_IN_SLICES
+from wordtide.core.settings import BUILT_IN_SLICES, Settings
 from wordtide.core.study import FROZEN_FILE, SETTINGS_FILE, Study
 from wordtide.core.user_files import read_toml
+from wordtide.core.variable_names import AUTHOR, BUILT_IN_VARIABLES
 from wordtide.ingest.words.tokenizer import split_phrases
 from wordtide.report.shared_names import RUN, spelling
 
 LEFT_OUT = "(left out)"
 _CODES = {"timezone", "language", "languages", "encoding", "format", "shipped", "alignments", "cron"}
-_NAMES = {"sources", "slices", "comparisons", "series", "own", "slice", "a", "b", "follow"}
+_NAMES = {
+    "sources",
+    "slices",
+    "comparisons",
+    "series",
+    "own",
+    "slice",
+    "a",
+    "b",
+    "follow",
+    "variables",
+    "by",
+    "key",
+}
 # Their entries are mostly copied from the report, so they are shown only as far as the tables show them.
 _FROM_POSTS = {"phrases", "apart"}
 _WORD_LISTS = {"keep", "drop", "include", *_FROM_POSTS}
@@ -69,12 +84,17 @@ class Disguise:
         study: Study,
         authors_among: Callable[[Collection[str]], set[str]],
         measures: Collection[str] = (),
+        variables: Collection[str] = (),
     ) -> None:
-        """`measures` has the names of the declared ones, among which are a dictionary's categories."""
+        """`measures` has the names of the declared ones, among which are a dictionary's categories.
+
+        `variables` has those of the tables, which tell a variable in a path from a folder's own braces.
+        """
+        self._variables = variables
         self._study, settings = study, study.settings
         given: list[tuple[str, str]] = []
         self._rewritten(settings, "", lambda key, text: given.append((key, text)) or text)  # type: ignore[func-returns-value]
-        given += [("measures", name) for name in measures]
+        given += [("measures", name) for name in measures] + [("variables", name) for name in variables]
         own = [text for key, text in given if key in _NAMES | _WORDS | _PROSE]
         self._authors = authors_among({spelling(text[a:b]) for text in own for a, b in _spans(text)})
         self.numbers: dict[str, str] = {}
@@ -84,7 +104,7 @@ class Disguise:
         phrases = [*poles, *(text for key, text in given if key in (_WORDS - _FROM_POSTS) | {"queries"})]
         self.words = {word for words in self._split(*phrases) for word in words}
         """Those that the settings name, as the tables spell them."""
-        built_in = {*BUILT_IN_SLICES, "month", "quarter", "year"}
+        built_in = {*BUILT_IN_SLICES, *BUILT_IN_VARIABLES, AUTHOR, "month", "quarter", "year"}
         self.renamed = {
             text: self._number(text) if key in _NAMES else self._without_people(text)
             for key, text in given
@@ -101,8 +121,8 @@ class Disguise:
         """The same for what the tables' sentences quote."""
         self.quoted |= {PureWindowsPath(path).name: LEFT_OUT for path in dictionary_files(settings).values()}
 
-    def study(self, alias: Callable[[str, str], str]) -> Study:
-        """`alias` gives a word's or a community's, as the tables have it."""
+    def study(self, alias: Callable[[str, str], str], value_alias: Callable[[str, str], str]) -> Study:
+        """`alias` gives a word's or a community's, as the tables have it, and `value_alias` a variable's value's."""
 
         def shared(key: str, text: str) -> str:
             if key in _CODES:
@@ -111,6 +131,11 @@ class Disguise:
                 return self.renamed.get(text, text)
             if key == "communities":
                 return alias("community", text)
+            if key == "paths":
+                names = (
+                    self.renamed.get(name, name) for name in braced_names(text) if name in self._variables
+                )
+                return "/".join([LEFT_OUT, *(f"{{{name}}}" for name in names)])
             if key in _FROM_POSTS:
                 [words] = self._split(text.replace("_", " "))
                 if any(alias("word", word).startswith("(word-") for word in (*words, "_".join(words))):
@@ -121,12 +146,26 @@ class Disguise:
                 return hidden if hidden.startswith("(word-") else self._number(text)
             return self._without_people(text) if key in _WORDS | _PROSE else LEFT_OUT
 
-        settings = self._rewritten(self._study.settings, "", shared)
+        settings = self._with_values(self._rewritten(self._study.settings, "", shared), value_alias)
         # A study without a title has its folder's name, and a frozen result's record has that as its title.
         if (self._study.folder / FROZEN_FILE).exists():
             written = read_toml(self._study.folder / SETTINGS_FILE)
             settings = settings if written.get("title") else settings.model_copy(update={"title": None})
         return _SharedStudy(self._study.folder, settings)
+
+    def _with_values(self, shared: Settings, alias: Callable[[str, str], str]) -> Settings:
+        """With the values that slices and leads select by, whose aliases depend on their variable."""
+        own = self._study.settings
+        slices = {}
+        for (name, masked), declared in zip(shared.slices.items(), own.slices.values(), strict=True):
+            where = {
+                self.renamed.get(variable, variable): [alias(variable, value) for value in values]
+                for variable, values in declared.where.items()
+            }
+            slices[name] = masked.model_copy(update={"where": where})
+        groups = [alias(own[Leads].by or "", value) for value in own[Leads].groups]
+        leads = shared[Leads].model_copy(update={"groups": groups})
+        return shared.model_copy(update={"slices": slices, "leads": leads})
 
     def _rewritten(self, value: Any, key: str, change: Callable[[str, str], str]) -> Any:
         if isinstance(value, BaseModel):

@@ -16,10 +16,11 @@ from wordtide.ingest.words.post_words import ARROW
 from wordtide.ingest.words.stop_lists import stop_words
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.report.shared_names import MACROS, WORDS_OF_NAMES, find_names, spelling
+from wordtide.report.shared_values import VALUES_OF_PEOPLE, find_values
 from wordtide.report.shared_voices import LEAST_VOICES, count_voices
 from wordtide.tables import TABLES
 
-_CAN_BE_KEPT = {Holds.AUTHOR, Holds.COMMUNITY, Holds.PUBLISHER, Holds.EVENT, Holds.FILE}
+_CAN_BE_KEPT = {Holds.AUTHOR, Holds.COMMUNITY, Holds.VALUE, Holds.PUBLISHER, Holds.EVENT, Holds.FILE}
 
 log = logging.getLogger("wordtide")
 
@@ -61,6 +62,7 @@ def find_shared_wording(study: Study, connection: duckdb.DuckDBPyConnection, kee
     spellings that are hidden wherever they stand.
     """
     features = values_of({Holds.FEATURE})
+    find_values(connection, keep)
     connection.execute(f"""{MACROS}
         CREATE TABLE kept AS SELECT unnest({literal([spelling(name) for name in keep])}::VARCHAR[]) AS name;
         CREATE MACRO is_kept(who) AS spelling(who) IN (FROM kept) OR spelling(handle(who)) IN (FROM kept);
@@ -73,6 +75,7 @@ def find_shared_wording(study: Study, connection: duckdb.DuckDBPyConnection, kee
         CREATE TABLE people AS FROM (
             SELECT name, true AS is_author FROM ({values_of({Holds.AUTHOR})})
             UNION SELECT community, false FROM tokens GROUP BY community HAVING count(DISTINCT author) < 2
+            UNION SELECT value, false FROM ({VALUES_OF_PEOPLE})
         ) WHERE NOT is_kept(name);
         CREATE VIEW voiced_posts AS
         SELECT tokens.*, if(name IS NULL, hash(source, post_id), hash(lower(author))) AS voice
@@ -101,12 +104,15 @@ def find_shared_wording(study: Study, connection: duckdb.DuckDBPyConnection, kee
 
 def _refuse_unknown(connection: duckdb.DuckDBPyConnection, keep: Collection[str]) -> None:
     names = f"{values_of({*_CAN_BE_KEPT, Holds.CATEGORY, Holds.CONCEPT})} UNION FROM known_words"
+    names += " UNION SELECT variable FROM declared_values"
     for name in keep:
         found = f"FROM ({names}) WHERE $1 IN (spelling(name), spelling(handle(name))) AND $1 <> '' LIMIT 1"
         if not connection.execute(found, [spelling(name)]).fetchall():
             known = connection.sql(f"FROM ({values_of(_CAN_BE_KEPT)}) WHERE name IS NOT NULL").fetchall()
             hint = did_you_mean(name, (other for (other,) in known)) or " Check the spelling."
-            raise UserError(f"--keep: the study has no community, publisher, author or word {name!r}.{hint}")
+            raise UserError(
+                f"--keep: the study has no community, variable, value, publisher, author or word {name!r}.{hint}"
+            )
 
 
 def _count_words_and_pairs(study: Study, connection: duckdb.DuckDBPyConnection) -> None:

@@ -13,6 +13,8 @@ from pathlib import Path
 import duckdb
 
 from wordtide.analysis.leads.series import series_communities
+from wordtide.analysis.variables.spellings import fold_all
+from wordtide.analysis.variables.values import NO_VALUE, named_values
 from wordtide.core.errors import list_some
 from wordtide.core.seeds import SEED_SLICE
 from wordtide.core.sql_text import literal
@@ -27,14 +29,15 @@ from wordtide.tables import TABLES
 
 ABOUT = f"""\
 This is a copy for sharing. It has no post's text, id, address or author, and no table with a row for each post.
-Communities, publishers, events and files have numbers in place of names. So have the words that spell an author's
-name, and those that fewer than {LEAST_VOICES} authors used in wording of their own: (word-17). Such pairs are left out,
-so a table can list fewer pairs than were counted.
+Communities, publishers, events and files have numbers in place of names, and so have the values of variables, but
+for the broad classes of a joined table. So have the words that spell an author's name, and those that fewer than
+{LEAST_VOICES} authors used in wording of their own: (word-17). Such pairs are left out, so a table can list
+fewer pairs than were counted.
 Other words, pairs and concepts stay, and can be names. So do the names and queries of the study's settings,
 and any name that the sender chose to keep."""
 
 _OF_A_POST = {Holds.POST, Holds.TEXT, Holds.AUTHOR}
-_NEVER_SHARED = {*_OF_A_POST, Holds.TEXT_ID, Holds.FORM, Holds.TRACE, None}
+_NEVER_SHARED = {*_OF_A_POST, Holds.TEXT_ID, Holds.FORM, Holds.KEY, Holds.TRACE, None}
 _NUMBERED = {Holds.PUBLISHER: "publisher", Holds.EVENT: "event", Holds.FILE: "file"}
 _TOPICS = {Holds.CATEGORY, Holds.CONCEPT}
 _MOVES = "entered|left|flooded one day|flooded two days|spikes once a month"
@@ -90,13 +93,19 @@ class _Masks:
             self._alias(noun, values_of({holds}), shown=f"list_contains({self._keep}, spelling(name))")
         self._alias("topic", values_of(_TOPICS), shown="name = 'all' OR spelling(name) NOT IN (FROM authors)")
         measures = connection.sql("SELECT measure FROM measures WHERE is_declared ORDER BY place").fetchall()
-        self._disguise = Disguise(study, self._authors_among, [name for (name,) in measures])
+        variables = connection.sql(
+            "SELECT DISTINCT variable FROM variable_values ORDER BY variable"
+        ).fetchall()
+        self._disguise = Disguise(
+            study, self._authors_among, [name for (name,) in measures], [name for (name,) in variables]
+        )
         self._alias_words(self._disguise.words)
+        self._alias_values()
         self._series = {
             name: self._alias_of("community", community)
             for name, community in series_communities(study).items()
         }
-        self.study = self._disguise.study(self._alias_of)
+        self.study = self._disguise.study(self._alias_of, self._alias_of_value)
         if numbers := self._disguise.numbers:
             log.warning(
                 "In the settings, these may name someone: %s.",
@@ -148,7 +157,13 @@ class _Masks:
             case Holds.COMMUNITY:
                 return f"community_alias({name})"
             case Holds.SERIES:
-                return _case(name, own | self._series, f"community_alias({name})")
+                group = f"(SELECT group_alias FROM value_aliases WHERE group_name = {name})"
+                return _case(name, own | self._series, f"coalesce({group}, community_alias({name}))")
+            case Holds.VALUE:
+                return (
+                    "(SELECT alias FROM value_aliases "
+                    f"WHERE value_aliases.variable = {table.name}.variable AND value_aliases.value = {name})"
+                )
             case Holds.MOVER:
                 kind, who, what = (f"regexp_extract({name}, '{_MOVER}', {group})" for group in (1, 2, 3))
                 alias = f"CASE {kind} WHEN 'source' THEN {_case(who, own, 'NULL')} ELSE community_alias({who}) END"
@@ -184,6 +199,45 @@ class _Masks:
             shown=f"list_contains({self._keep}, spelling(name))",
             first="-coalesce(posts, 0)",
         )
+
+    def _alias_values(self) -> None:
+        """Make the table `value_aliases`. A variable's commonest hidden value is its number 1."""
+        renamed = self._disguise.renamed
+        variable = _case("variable", renamed, "variable")
+        self._connection.execute(f"""
+            CREATE TABLE value_aliases AS
+            WITH judged AS (
+                SELECT variable, value, posts, coalesce(
+                    list_contains({self._keep}, spelling(value)) OR value IN ('true', 'false') OR (is_class OR is_kept)
+                        AND spelling(value) NOT IN (FROM authors) AND spelling(handle(value)) NOT IN (FROM authors),
+                    false
+                ) AS is_shown
+                FROM variable_values LEFT JOIN declared_values USING (variable, value)
+            ),
+            aliased AS (
+                SELECT variable, value, CASE
+                    WHEN value IS NULL THEN NULL
+                    WHEN variable = 'source' THEN {_case("value", renamed, "value")}
+                    WHEN variable = 'community' THEN community_alias(value)
+                    WHEN is_shown THEN value
+                    ELSE '(' || trim({variable}, '()') || '-' || row_number() OVER (
+                        PARTITION BY variable, is_shown, value IS NULL
+                        ORDER BY posts DESC, md5({literal(self._salt or "")} || value)
+                    ) || ')'
+                END AS alias
+                FROM judged
+            )
+            SELECT *, variable || ' = ' || coalesce(value, {literal(NO_VALUE)}) AS group_name,
+                {variable} || ' = ' || coalesce(alias, {literal(NO_VALUE)}) AS group_alias
+            FROM aliased
+        """)
+
+    def _alias_of_value(self, variable: str, value: str) -> str:
+        """The alias that the tables have for a value from the settings, which may spell it otherwise."""
+        select = "SELECT value, alias FROM value_aliases WHERE variable = $1 AND value NOT NULL"
+        known = dict(self._connection.execute(select, [variable]).fetchall())
+        aliases = dict(zip(fold_all(variable, known), known.values(), strict=True))
+        return next((aliases.get(key, LEFT_OUT) for key in fold_all(variable, named_values(value))), value)
 
     def _alias_words(self, of_settings: set[str]) -> None:
         own = f"SELECT unnest({literal(sorted(of_settings))}::VARCHAR[])"

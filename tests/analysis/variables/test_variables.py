@@ -3,10 +3,18 @@
 import shutil
 
 import pytest
+from helpers.studies import make, write_posts, write_settings
 
 import wordtide
-from tests.helpers.studies import make, write_posts, write_settings
-from wordtide.analysis.variables.values import NO_VALUE, check_values, having_values, larger_unit, value_of
+from wordtide.analysis.variables.values import (
+    NO_VALUE,
+    check_groups,
+    check_values,
+    having_values,
+    larger_unit,
+    value_of,
+    variable_names,
+)
 from wordtide.core.errors import UserError
 from wordtide.settings import load_study
 
@@ -102,3 +110,92 @@ def test_posts_are_selected_by_their_values(made, where, wanted):
 def test_a_slip_in_a_name_or_a_value_is_refused(made, where, told):
     with wordtide.open(made).connect() as connection, pytest.raises(UserError, match=told):
         check_values(load_study(made), connection, "slices.red.where", where)
+
+
+def test_an_edited_table_is_joined_anew_and_nothing_is_read_again(folder):
+    (folder / "states.csv").write_text("state,lean\nTX,blue\nCA,blue\nPR,red\n")
+    assert list(make(folder, "variable_values")) == ["variable_values"]
+    assert [values(folder, "bloc")[post_id] for post_id in ("p1", "p6")] == [("left",), ("right",)]
+
+
+@pytest.mark.parametrize(
+    ("table", "told"),
+    [
+        (None, r"the table .*states\.csv does not exist"),
+        (
+            "state,lean\nTX,red\nCA,blue\ntx,blue\n",
+            "'TX' stands twice: on line 2 with 'red' and on line 4 with 'blue'",
+        ),
+        ("states,lean\nTX,red\n", "no column 'state'. Did you mean 'states'.*key_column"),
+    ],
+)
+def test_a_faulty_table_is_refused_and_the_groups_stay(folder, table, told):
+    (folder / "states.csv").unlink()
+    if table:
+        (folder / "states.csv").write_text(table)
+    with pytest.raises(UserError, match=told):
+        make(folder, "variable_values")
+    assert values(folder, "lean")["p1"] == ("red",)
+
+
+def test_posts_whose_files_are_gone_keep_their_values_under_new_names(folder):
+    before = values(folder, "state", "flair")
+    shutil.rmtree(folder / "states")
+    renamed = {"paths": ["states/{place}/*.csv", "loose.csv"], "variables": {"tag": "link_flair_text"}}
+    write_settings(folder, sources={"posts": renamed}, timezone="Asia/Tokyo")
+    make(folder, "variable_values")
+    assert values(folder, "place", "tag") == before
+
+
+def test_a_column_that_no_file_has_is_refused(folder):
+    write_settings(folder, sources={"posts": SOURCE | {"variables": {"flair": "link_flair"}}})
+    with pytest.raises(UserError, match=r"no file has a column 'link_flair'. Did you mean 'link_flair_text'"):
+        make(folder, "imported_rows")
+
+
+def test_variables_change_no_id_or_digest_and_reach_a_post_from_a_twin_without_its_id(tmp_path):
+    first, second = post(1, party="D"), post(2, party="R")
+    write_posts(
+        tmp_path / "ids.csv", [{key: row[key] for key in row if key != "party"} for row in (first, second)]
+    )
+    write_posts(
+        tmp_path / "no-ids.csv", [{key: row[key] for key in row if key != "id"} for row in (second, first)]
+    )
+    found = []
+    for variables in ({}, {"side": "party"}):
+        source = {"paths": ["*.csv"], "columns": {"community": ""}, "variables": variables}
+        write_settings(tmp_path, sources={"posts": source})
+        make(tmp_path, "variable_values")
+        found.append(
+            wordtide.open(tmp_path).sql("SELECT post_id, digest FROM imported_rows ORDER BY ALL").rows()
+        )
+    assert found[0] == found[1]
+    assert values(tmp_path, "side") == {"p1": ("D",), "p2": ("R",)}
+
+
+def test_a_folders_own_braces_never_stand_for_its_neighbours(tmp_path):
+    write_posts(tmp_path / "{final}" / "a.csv", [post(1)])
+    write_posts(tmp_path / "draft" / "a.csv", [post(2)])
+    write_settings(tmp_path, sources={"posts": {"paths": ["{final}/*.csv"]}})
+    assert variable_names(load_study(tmp_path)) == ["source", "community"]
+    make(tmp_path, "raw_posts")
+    shutil.rmtree(tmp_path / "{final}")
+    make(tmp_path, "raw_posts")
+    assert wordtide.open(tmp_path).raw_posts["post_id"].to_list() == ["p1"]
+
+
+def test_thousands_of_values_are_refused_as_groups_and_serve_as_keys(tmp_path):
+    write_posts(tmp_path / "a.csv", [post(1) | {"id": at, "county": f"{at:05}"} for at in range(3000)])
+    (tmp_path / "counties.csv").write_text(
+        "county,side\n" + "".join(f"{at},{at % 2}\n" for at in range(3000))
+    )
+    source = {"paths": ["*.csv"], "variables": {"county": "county"}}
+    write_settings(
+        tmp_path, sources={"posts": source}, variables={"side": {"path": "counties.csv", "key": "county"}}
+    )
+    make(tmp_path, "variable_values")
+    assert values(tmp_path, "side") == {str(at): (str(at % 2),) for at in range(3000)}
+    with wordtide.open(tmp_path).connect() as connection:
+        check_groups(load_study(tmp_path), connection, "shares.by", "side")
+        with pytest.raises(UserError, match=r"shares.by: county has 3,000 values"):
+            check_groups(load_study(tmp_path), connection, "shares.by", "county")

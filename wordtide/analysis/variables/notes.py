@@ -5,30 +5,32 @@ import polars as pl
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import list_some
 from wordtide.core.study import Study
-from wordtide.core.wording import counted
+from wordtide.core.variable_names import BUILT_IN_VARIABLES
+from wordtide.core.wording import counted, shortened
 
-_NAMED = 5
 
-
-def worded_notes(study: Study, notes: pl.DataFrame) -> list[tuple[str, str]]:
-    """A variable's name and a sentence, for each kind of note on it. Values that are null go unnamed."""
+def worded_notes(study: Study, notes: pl.DataFrame, most_named: int = 5) -> list[str]:
+    """A sentence for each variable and kind of note, which names the values with the most posts."""
     told = []
-    ranked = notes.sort(
+    ranked = notes.filter(~pl.col("variable").is_in(BUILT_IN_VARIABLES)).sort(
         "variable", "kind", "posts", "line", "value", descending=[False, False, True, False, False]
     )
     for (name, kind), rows in ranked.group_by("variable", "kind", maintain_order=True):
         joined = study.settings.named(JoinedVariable).get(name)
-        table, key = (joined.path, joined.key) if joined else ("", "")
-        posts, keys = counted(int(rows["posts"].sum()), "post"), counted(len(rows), "key")
+        posts, key = counted(int(rows["posts"].sum()), "post"), joined and joined.key
         sentence = {
-            "unlisted": f"No {name} for {posts}, whose {key} is not in {table}",
-            "blank": f"No {name} for {posts}, whose {key} has none in {table}",
-            "unused": f"No post's {key} matches {keys} of {table}",
-            "repeated": f"{table} repeats {keys}, each with the same {name}",
-            "respelled": f"The {name} of {posts} counts under a commoner spelling",
-            "missing": f"No {name} for {posts}, where it is written as missing",
-            "disputed": f"No {name} for {posts} that several rows or files hold, with different values",
+            "unlisted": f"no value for {posts} whose {key} the table lacks",
+            "blank": f"no value for {posts} whose {key} has none in the table",
+            "unused": f"no post has the {key} in {counted(len(rows), 'row')} of the table",
+            "repeated": f"the table repeats a key with the same value, in {counted(len(rows), 'row')}",
+            "respelled": f"a rarer spelling of a value counts as the commonest, in {posts}",
+            "missing": f"no value for {posts}, where it is marked as missing",
+            "disputed": f"no value for {posts} for which several files or rows give different ones",
         }[kind]
-        named = list_some([repr(value[:60]) for value in rows["value"].drop_nulls()], _NAMED)
-        told.append((name, f"{sentence}: {named}." if named else f"{sentence}."))
+        names = [
+            repr(shortened(value, 60)) if value else f"line {line}"
+            for value, line in rows.select("value", "line").rows()
+            if value or line
+        ]
+        told.append(f"{name}: {sentence}{f' ({list_some(names, most_named)})' if names else ''}.")
     return told

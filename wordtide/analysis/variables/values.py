@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 
 import duckdb
+import polars as pl
 
 from wordtide.analysis.variables.settings import JoinedVariable
+from wordtide.analysis.variables.spellings import fold_all
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.path_variables import variables_in
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.core.variable_names import AUTHOR, BUILT_IN_VARIABLES
-from wordtide.ingest.community_names import by_key, nearest, spellings_among
+from wordtide.ingest.community_names import nearest
+from wordtide.ingest.variable_cells import as_value
 
 # A step that uses this module reads these.
 VARIABLE_TABLES = ("variable_values", "variable_lookup")
@@ -70,9 +73,9 @@ def having_values(study: Study, where: Where) -> str:
         known = (
             f"SELECT lookup.written FROM variable_lookup AS lookup WHERE lookup.variable = {literal(name)}"
         )
-        folded = literal(list(by_key(_named(given))))
+        folded = literal(fold_all(name, named_values(given)))
         condition = f"coalesce({written} IN ({known} AND list_contains({folded}, lookup.folded)), false)"
-        if len(_named(given)) < len(_listed(given)):
+        if len(named_values(given)) < len(_listed(given)):
             condition += f" OR coalesce({written} NOT IN ({known}), true)"
         conditions.append(f"({condition})")
     return " AND ".join(conditions) or "true"
@@ -82,7 +85,8 @@ def check_values(study: Study, connection: duckdb.DuckDBPyConnection, key: str, 
     """Refuse a variable that the study lacks, or a value that no post has. `key` is the setting to blame."""
     for name, given in where.items():
         known = _values(study, connection, key, name)
-        for value in (value for value, found in spellings_among(_named(given), known).items() if not found):
+        had = set(fold_all(name, known))
+        for value in (value for value in named_values(given) if had.isdisjoint(fold_all(name, [value]))):
             hint = nearest(value, known) or f" It has: {list_some(known, 12) or 'no value at all'}."
             raise UserError(f"{key}: no post has {value!r} as its {name}.{hint}")
 
@@ -111,5 +115,8 @@ def _listed(given: str | Sequence[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(given)
 
 
-def _named(given: str | Sequence[str]) -> list[str]:
-    return [value.strip() for value in _listed(given) if value.strip() not in ("", NO_VALUE)]
+def named_values(given: str | Sequence[str]) -> list[str]:
+    """As a cell with each would be read, so that "1.0" finds 1. Those that stand for no value are left out."""
+    cells = pl.DataFrame({"cell": _listed(given)}, {"cell": pl.String})
+    values = cells.select(pl.coalesce(as_value(pl.col("cell")), pl.col("cell").str.strip_chars()))
+    return [value for value in values.to_series() if value not in ("", NO_VALUE)]

@@ -1,0 +1,1 @@
+"""How the variables are told."""

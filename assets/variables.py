@@ -10,7 +10,13 @@ from wordtide.analysis.variables.joining import NOTES, joined
 from wordtide.analysis.variables.notes import worded_notes
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.analysis.variables.spellings import folded, with_values
-from wordtide.analysis.variables.values import as_written, check_groups, joined_on, larger_unit, variable_names
+from wordtide.analysis.variables.values import (
+    as_written,
+    check_groups,
+    joined_on,
+    larger_unit,
+    variable_names,
+)
 from wordtide.assets.step import step
 from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint

@@ -31,6 +31,7 @@ _SHAPE_NO_RESULT = {
 # Where a module's name is not that of the package that decides what it does.
 _DISTRIBUTIONS = {
     "Stemmer": ["PyStemmer"],
+    "yaml": ["PyYAML"],
     "sklearn": ["scikit-learn"],
     "zoneinfo": ["tzdata"],
     "wordfreq": ["wordfreq", "regex"],

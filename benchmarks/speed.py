@@ -1,6 +1,6 @@
 """Wordtide beside its peers and beside itself, as whole processes on fresh studies. It needs Linux.
 
-python benchmarks/speed.py [congress] [paper] [million] [ten-million] [sparse]
+python benchmarks/speed.py [congress] [paper] [million] [ten-million] [sparse] [measures]
 
 With no name, all are run. The peer is run if `Rscript` is on the path, with quanteda and data.table.
 """
@@ -17,6 +17,7 @@ from typing import NamedTuple
 HERE = Path(__file__).parent
 CONGRESS = HERE.parents[1] / "shared" / "corpora" / "congress-tweets"
 POSTS = {"paper": 95_215, "million": 1_000_000, "ten-million": 10_000_000}
+SCRIPTS = {"sparse": "sparse.py", "measures": "measures_speed.py"}
 # It has no window, and counts only the pairs that stand side by side.
 SCIKIT_LEARN = """
 import csv, sys
@@ -47,11 +48,12 @@ def measure(label: str, *command: object) -> Cost:
     return cost
 
 
-def wordtide(label: str, posts: Path, seed: str, *options: str) -> Cost:
+def wordtide(label: str, posts: Path, seed: str, *options: str, more_settings: str = "") -> Cost:
     study = posts.parent / "study"
     shutil.rmtree(study, ignore_errors=True)
     study.mkdir()
-    (study / "study.toml").write_text(f'seeds = ["{seed}"]\n[sources.tweets]\npaths = ["../{posts.name}"]\n')
+    settings = f'seeds = ["{seed}"]\n[sources.tweets]\npaths = ["../{posts.name}"]\n'
+    (study / "study.toml").write_text(settings + more_settings)
     return measure(label, sys.executable, "-m", "wordtide", "run", study, *options)
 
 
@@ -90,10 +92,10 @@ def compare(name: str, work: Path) -> tuple[Cost, Cost]:
 def main(names: list[str]) -> None:
     costs = {}
     for name in names:
-        if name == "sparse":
-            subprocess.run([sys.executable, HERE / "sparse.py"], check=True)
-        elif name == "congress" and not CONGRESS.is_dir():
-            print(f"congress is left out, as {CONGRESS} is absent.")
+        if name in ("congress", "measures") and not CONGRESS.is_dir():
+            print(f"{name} is left out, as {CONGRESS} is absent.")
+        elif name in SCRIPTS:
+            subprocess.run([sys.executable, HERE / SCRIPTS[name]], check=True)
         else:
             with tempfile.TemporaryDirectory() as work:
                 costs[name] = compare(name, Path(work))
@@ -106,7 +108,7 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    known = ["congress", *POSTS, "sparse"]
+    known = ["congress", *POSTS, *SCRIPTS]
     if not set(sys.argv[1:]) <= set(known):
         sys.exit(__doc__)
     main(sys.argv[1:] or known)

@@ -18,6 +18,7 @@ import burst_scores
 import change_scores
 import domain_scores
 import meaning_scores
+import model_labels
 import phrase_scores
 import senses
 import share_scores
@@ -39,6 +40,7 @@ PARTS = {
     "bursts": (burst_scores.dated_corpora, burst_scores.bursts),
     "themes": (sorted_corpora, theme_scores.themes),
     "senses": (senses.judged_corpora, senses.senses),
+    "models": (model_labels.tweets, model_labels.labels),
     "shifts": (meaning_scores.reddit, meaning_scores.shifts),
     "exchanges": (meaning_scores.congress, meaning_scores.exchanges),
     "axes": (meaning_scores.congress, axis_scores.axes),

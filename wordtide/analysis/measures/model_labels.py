@@ -37,7 +37,7 @@ def yes_labels(name: str, measure: Measure, classifier: Classifier) -> list[str]
     if entailment and not measure.hypothesis:
         raise UserError(
             f"{key}: {measure.model!r} tells whether a statement follows from a text. Give it one, as in "
-            'hypothesis = "The author supports masks."'
+            'hypothesis = "People should wear masks."'
         )
     if measure.hypothesis and not (entailment or are_unnamed):
         raise UserError(f"{key}: a hypothesis needs an NLI model, which has the label entailment. {choices}")

@@ -46,7 +46,7 @@ class Measure(Section):
     label: Names = []
     """With `model`: the label that counts as yes, or several. Left out, an NLI model's `entailment`."""
     hypothesis: str | None = None
-    """With an NLI `model`: the statement that must follow from a post, such as `"The author supports masks."`."""
+    """With an NLI `model`: the statement that must follow from a post, such as `"People should wear masks."`."""
     revision: str | None = None
     """With `model`: its commit or tag on the hub. Left out, the latest when it first reads for the study."""
     languages: list[Language] = []

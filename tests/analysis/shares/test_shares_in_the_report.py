@@ -103,7 +103,7 @@ def html(reader):
         "on 90 texts is 0.61 ( Krippendorff's alpha ), below the 0.67",
         "The study has outgrown its codes.",
         "| tone unchecked model sample of 1 post in 8 | 13.6%",
-        "Too small to draw: (no value) (14.3% of 7 posts by 1 author).",
+        "Too small to draw: (no value), 14.3% of 7 posts by 1 author.",
         "The measure “lost” has no share. No theme.",
         "is not in members.csv: 'Guam'.",
     ],
@@ -113,7 +113,7 @@ def test_the_section_says(html, expected):
 
 
 def test_a_line_has_each_weeks_share_at_its_height_and_a_gap_where_there_was_no_post(reader):
-    canvas = gather(reader).details[0].groupings[0].figure.draw(1000)
+    canvas = gather(reader).details[0].groupings[0].figures[0].draw(1000)
     ticks = {mark.text: mark.y - mark.size / 3 for mark in canvas.marks if isinstance(mark, Text)}
     blue = looks_of(["D", "R"])["D"].colour
 
@@ -148,10 +148,10 @@ def test_an_exported_figure_stands_alone(reader):
         "by party and week",
         "Share of posts",
         "Week (from Monday, UTC)",
-        "D (20.0% of 800 posts by",
+        "D, 20.0% of 800 posts by",
     ):
         assert expected in checked
-    assert "precision is 90.0% and its recall 70.0%. The lines are not corrected" in checked
+    assert "precision is 90.0% and its recall 70.0%. The figure is not corrected" in checked
     assert "posts that match “covid”" in checked
     assert "unchecked" not in checked
     assert "(unchecked model; sample of 1 post in 8)" in unchecked
@@ -255,16 +255,24 @@ def test_many_groups_and_measures_stay_small_and_within_their_figures():
         "liwc.c29", (None, 0.1), (f"{HOSTILE} state 49", 0.33), variable="state", kind="rest"
     ).reader()
     content = gather(reader)
-    assert (content.details[0].measure.measure, len(content.details), content.not_in_full) == (
+    assert (content.details[0].measure.measure, len(content.details), len(content.not_in_full)) == (
         "liwc.c29",
         24,
         6,
     )
     assert len(reader.links.views) <= 1000
-    figure = content.details[0].groupings[0].figure
+    ranking, figure = content.details[0].groupings[0].figures
+    assert [group.group[-3:] for group in ranking.groups] == [f"e {n}"[-3:] for n in range(49, -1, -1)] + [
+        "ue)"
+    ]
     assert [panel.title for panel in figure.panels[-2:]] == [f"{HOSTILE} state 38", "(no value)"]
     assert "Not drawn: 38 smaller groups, with 18,012 posts." in figure.note
-    for canvas in (figure.draw(350), figure.draw_for_paper(470)):
+    for canvas in (
+        figure.draw(350),
+        figure.draw_for_paper(470),
+        ranking.draw(350),
+        ranking.draw_for_paper(470),
+    ):
         for mark in canvas.marks:
             if isinstance(mark, Box | Dot | Text):
                 reach = (

@@ -1,25 +1,29 @@
-"""Which lines a figure has, and the facts of its caption."""
+"""Which groups a figure has, how they are laid out, and which of their points open posts."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
+from statistics import median
 
-from wordtide.analysis.shares.report.figures import Figure, Panel
+from wordtide.analysis.shares.report import captions
+from wordtide.analysis.shares.report.figures import OverTime, Panel
 from wordtide.analysis.shares.report.looks import PLAIN, WITHOUT_VALUE, Look, looks_of
 from wordtide.analysis.shares.report.numbers import share
-from wordtide.analysis.shares.report.plot import FEW_POSTS, Line, Point
+from wordtide.analysis.shares.report.plot import FEW_POSTS, Line, Point, Scale
+from wordtide.analysis.shares.report.ranking import Ranking
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import Measure, Share
-from wordtide.analysis.shares.settings import MIN_UNITS, Shares
-from wordtide.core.wording import counted, listed, period, shortened
+from wordtide.analysis.shares.settings import MIN_UNITS, MOST_PAIRED, Shares
+from wordtide.core.wording import counted, listed
 from wordtide.display.days import Window, days_of
-from wordtide.display.phrases import quoted_query
 
-# More bands than this hide each other.
-MOST_LINES, MOST_PANELS = 4, 12
-# These keep the page small: a point costs some 80 bytes, and one that opens posts some 3,000.
+MOST_PANELS = 12
+# More bands hide each other, and so do over two that typically take more than this part of the frame's height.
+_MOST_LINES, _WIDEST_BAND = 4, 0.2
+# These keep the page small: a point costs some 80 bytes, and one that opens posts up to 3,000.
 _MOST_POINTS, _MOST_VIEWS = 12_000, 1_000
-_LONGEST_NAME, _LONGEST_DEFINITION = 40, 400
+
+_Periods = dict[Share, list[Share]]
 
 
 class Charts:
@@ -46,50 +50,41 @@ class Charts:
             for row in rows
         ]
 
-    def of_measure(self, measure: Measure, variable: str | None) -> Figure:
-        """Its groups' lines in one frame, or a panel for each."""
-        groups = self._results.groups(measure.measure, variable)
-        periods = self._drawable(groups)
-        lines, backdrop = self._lines(periods), None
-        panels = [Panel("", "", lines)]
-        if sum(group.value is not None for group in periods) > MOST_LINES:
-            whole = self._results.periods(self._results.groups(measure.measure, None))
+    def over_time(self, measure: Measure, variable: str | None) -> OverTime:
+        """Its groups' lines in one frame, or a panel for each of the largest."""
+        groups, every = self._results.groups(measure.measure, variable), self._results.every
+        periods = self._largest(groups)
+        drawn, backdrop = self._for_one_frame(periods), None
+        whose = "a group's" if variable else "all"
+        facts = [*captions.about(measure, f"Each point is their share of {whose} posts in one {every}.")]
+        if drawn and not self._are_muddled(drawn):
+            panels = [Panel("", "", self._lines(drawn))]
+            facts.append(f"Over the whole period: {captions.sizes(list(drawn), _share_and_size)}.")
+        else:
+            drawn, whole = periods, self._results.periods(self._results.groups(measure.measure, None))
             [backdrop] = self._lines(whole, linked=False)
             panels = [
                 Panel(
                     line.name,
                     f"{share(group.share)} of {counted(group.posts, 'post')}",
-                    [line._replace(look=PLAIN)],
+                    [line._replace(look=PLAIN if _valued(groups) > _MOST_LINES else Look(line.look.colour))],
                 )
-                for group, line in zip(periods, lines, strict=True)
+                for group, line in zip(drawn, self._lines(drawn), strict=True)
             ]
-        whose = "a group's" if variable else "all"
-        facts = [
-            f"{shortened(measure.definition, _LONGEST_DEFINITION).rstrip('.')}.",
-            f"Each point is their share of {whose} posts in one {self._results.every}.",
-            *_trust(measure),
-            *_sizes(groups, list(periods), lambda group: f"{share(group.share)} of {group.size}"),
-        ]
-        title = measure.qualified(f"Share of {measure.phrase} in the posts, by {self._by(variable)}")
-        y_title = "Share of posts" + (
-            " (unchecked model)" if measure.kind == "model" and not measure.coded else ""
-        )
-        return self._figure(title, y_title, facts, panels, list(periods), backdrop)
+        facts += captions.left_out([group for group in groups if group not in drawn], _share_and_size)
+        titles = f"{measure.name}, by {self._by(variable)}", _title(measure, self._by(variable))
+        return self._over_time(titles, captions.share_title(measure), facts, panels, list(drawn), backdrop)
 
-    def of_many(self, measures: Sequence[Measure], variable: str | None, title: str) -> Figure:
+    def side_by_side(self, measures: Sequence[Measure], variable: str | None, name: str) -> OverTime:
         """A panel for each measure, with its groups' lines if those are few, and else that of all posts."""
         groups = self._results.groups(measures[0].measure, variable)
-        values = [group.value for group in self._drawable(groups)]
-        if sum(value is not None for value in values) > MOST_LINES:
-            return self.of_many(measures, None, title)
-        drawn = self._results.periods(
-            [
-                row
-                for one in measures
-                for row in self._results.groups(one.measure, variable)
-                if row.value in values
-            ]
+        shown = list(self._for_one_frame(self._largest(groups)))
+        if not shown:
+            return self.side_by_side(measures, None, name)
+        wanted = (
+            self._results.group(one.measure, variable, group.value) for one in measures for group in shown
         )
+        drawn = self._results.periods([row for row in wanted if row])
         lines = list(zip(drawn, self._lines(drawn), strict=True))
         panels = [
             Panel(
@@ -100,35 +95,60 @@ class Charts:
             for measure in measures
             for whole in self._results.groups(measure.measure, None)
         ]
-        shown = [group for group in groups if group.value in values]
-        facts = ["Each panel has its own scale.", *_sizes(groups, shown, lambda group: group.size)]
-        return self._figure(f"{title}, by {self._by(variable)}", "Share of posts", facts, panels, shown, None)
+        facts = [
+            *(["Each panel has its own scale."] if panels[1:] else []),
+            f"{'The groups: ' if variable else ''}{captions.sizes(shown, _size)}.",
+            *captions.left_out([group for group in groups if group not in shown], _size),
+        ]
+        title = f"{name}, by {self._by(variable)}"
+        return self._over_time((title, title), "Share of posts", facts, panels, shown, None)
+
+    def ranking(self, measure: Measure, shown: Sequence[Share]) -> Ranking:
+        """Some of one variable's groups, in their order."""
+        variable = str(shown[0].variable)
+        groups, [whole] = (self._results.groups(measure.measure, name) for name in (variable, None))
+        facts = [
+            *captions.about(measure, "Each dot is their share of a group's posts."),
+            *captions.left_out([group for group in groups if group not in shown], _share_and_size),
+            captions.population(self._reader.settings.query, self._window),
+            captions.intervals("Bars", shown),
+            f"The upright line is all posts, with {_share_and_size(whole)}.",
+            *(
+                [f"A hollow dot has under {FEW_POSTS} posts."]
+                if any(row.posts < FEW_POSTS for row in shown)
+                else []
+            ),
+        ]
+        titles = f"{measure.name}, by {variable}", _title(measure, variable)
+        return Ranking(*titles, " ".join(facts), captions.share_title(measure), shown, whole.share)
 
     def _by(self, variable: str | None) -> str:
         return listed([*filter(None, [variable]), self._results.every])
 
-    def _drawable(self, groups: Sequence[Share]) -> dict[Share, list[Share]]:
-        """The largest groups and that without a value, each with its periods.
+    def _largest(self, groups: Sequence[Share]) -> _Periods:
+        return self._results.periods(largest(groups, MOST_PANELS))
 
-        A line that is mostly chance would hide the others, so it is drawn only where all are such.
-        """
-        largest = [group for place, group in enumerate(groups) if place < MOST_PANELS or group.value is None]
-        periods = self._results.periods(largest)
-        firm = {
-            group: rows
-            for group, rows in periods.items()
-            if not Line("", [self._point(row) for row in rows], PLAIN).is_thin
-        }
-        return firm if len(firm) > 1 or len(firm) == len(periods) else periods
+    def _for_one_frame(self, periods: _Periods) -> _Periods:
+        """Nothing if the groups are too many. A line that is mostly chance gives way where two others are not."""
+        firm = {group: rows for group, rows in periods.items() if not self._line(group, rows).is_thin}
+        chosen = firm if _valued(firm) > 1 else periods
+        return chosen if _valued(periods) <= MOST_PAIRED and _valued(chosen) <= _MOST_LINES else {}
 
-    def _lines(self, periods: dict[Share, list[Share]], *, linked: bool = True) -> list[Line]:
+    def _are_muddled(self, periods: _Periods) -> bool:
+        lines = [self._line(*entry) for entry in periods.items()]
+        heights = [(row.high or 0) - (row.low or 0) for rows in periods.values() for row in rows]
+        return len(lines) > 2 and median(heights) > _WIDEST_BAND * Scale.holding(lines, 7).top
+
+    def _lines(self, periods: _Periods, *, linked: bool = True) -> list[Line]:
+        """Those that will be drawn, and so take room."""
         rows = [row for own in periods.values() for row in own]
         self._points_left -= len(rows)
-        views = iter(self.views(rows) if linked else [None] * len(rows))
-        return [
-            Line(group.group, [self._point(row, next(views)) for row in own], self._look(group))
-            for group, own in periods.items()
-        ]
+        views = dict(zip(rows, self.views(rows), strict=True)) if linked else {}
+        return [self._line(*entry, views) for entry in periods.items()]
+
+    def _line(self, group: Share, rows: list[Share], views: dict[Share, int | None] | None = None) -> Line:
+        points = [self._point(row, views.get(row) if views else None) for row in rows]
+        return Line(group.group, points, self._look(group))
 
     def _look(self, group: Share) -> Look:
         """A group looks the same in every figure."""
@@ -144,7 +164,7 @@ class Charts:
         )
         return {name: looks_of(self._reader.names(query, name)) for name in self._results.variables}
 
-    def _point(self, row: Share, view: int | None = None) -> Point:
+    def _point(self, row: Share, view: int | None) -> Point:
         first, last = row.period or date.min, row.last_day or date.min
         ordinal = first.toordinal()
         place = {"day": ordinal, "week": ordinal // 7, "month": 12 * first.year + first.month}[
@@ -173,71 +193,44 @@ class Charts:
         ).fetchall()
         return first, last
 
-    def _figure(
+    def _over_time(
         self,
-        title: str,
-        y_title: str,
+        titles: tuple[str, str],
+        share_title: str,
         facts: list[str],
         panels: list[Panel],
         groups: list[Share],
         backdrop: Line | None,
-    ) -> Figure:
+    ) -> OverTime:
         settings, every, window = self._reader.settings, self._results.every, self._window
-        query = (
-            f" that match {quoted_query(shortened(settings.query, 200))}" if settings.query.strip() else ""
-        )
         dates = [day for day in settings[Shares].dates if window[0] <= day <= window[1]]
-        key = [
-            f"All shares are of the study's posts{query}, {period(*window)}.",
-            *_key([line for panel in panels for line in panel.lines], groups, every),
+        note = [
+            *facts,
+            captions.population(settings.query, window),
+            *captions.key([line for panel in panels for line in panel.lines], groups, every),
             *(["The grey line is all posts."] if backdrop else []),
             *([f"An upright line marks {'each' if dates[1:] else 'the'} date tested."] if dates else []),
         ]
         x_title = f"{every.capitalize()} ({'from Monday, ' if every == 'week' else ''}{settings.timezone})"
-        return Figure(title, " ".join([*facts, *key]), x_title, y_title, window, dates, panels, backdrop)
+        return OverTime(*titles, " ".join(note), share_title, x_title, window, dates, panels, backdrop)
 
 
-def _trust(measure: Measure) -> Iterator[str]:
-    if check := measure.coded:
-        yield (
-            f"Against {counted(check.coded, 'coded post')}, the measure's precision is {share(check.precision)} and "
-            f"its recall {share(check.recall)}. The lines are not corrected for those errors."
-        )
-    elif measure.kind == "model":
-        yield "Nobody has checked the model's labels against people's coding."
-    if measure.notice:
-        yield measure.notice
+def largest(groups: Sequence[Share], most: int) -> list[Share]:
+    """So many of the groups, and always the posts without a value."""
+    return [group for place, group in enumerate(groups) if place < most or group.value is None]
 
 
-def _sizes(groups: Sequence[Share], drawn: Sequence[Share], size: Callable[[Share], str]) -> Iterator[str]:
-    """Those of a few lines, which have no panel to say so, and of what is left out."""
-
-    def told(some: Sequence[Share]) -> str:
-        return "; ".join(f"{shortened(group.group, _LONGEST_NAME)} ({size(group)})" for group in some)
-
-    if sum(group.value is not None for group in drawn) <= MOST_LINES:
-        yield f"Over the whole period: {told(drawn)}."
-    absent = [group for group in groups if group not in drawn]
-    named = [group for group in absent if len(absent) <= MOST_LINES or group.value is None]
-    if rest := [group for group in absent if group not in named]:
-        posts = counted(sum(group.posts for group in rest), "post")
-        yield f"Not drawn: {counted(len(rest), 'smaller group')}, with {posts}."
-    if named:
-        yield f"Too small to draw: {told(named)}."
+def _valued(groups: Iterable[Share]) -> int:
+    return sum(group.value is not None for group in groups)
 
 
-def _key(lines: Sequence[Line], groups: Sequence[Share], every: str) -> Iterator[str]:
-    """What the marks mean, as far as the figure has them."""
-    points = [point for line in lines for point in line.points]
-    units = listed(list(dict.fromkeys(group.unit for group in groups)))
-    if not all(point.is_thin for point in points):
-        yield f"Bands are 95% confidence intervals, clustered by {units} and allowing for copies."
-    if any(point.is_thin for point in points):
-        yield (
-            f"A faint line or a circle (a triangle, if above the scale) rests on under {FEW_POSTS} posts or "
-            f"{MIN_UNITS} independent units, and has no band."
-        )
-    if any(point.is_partial for point in points):
-        yield f"A square is a {every} that the study covers only in part."
-    if any(line.points[-1].place - line.points[0].place >= len(line.points) for line in lines):
-        yield f"A gap is a {every} without posts."
+def _title(measure: Measure, by: str) -> str:
+    return measure.qualified(f"Share of posts that match “{measure.name}”, by {by}")
+
+
+def _size(group: Share) -> str:
+    return group.size
+
+
+def _share_and_size(group: Share) -> str:
+    return f"{share(group.share)} of {group.size}"

@@ -1,5 +1,6 @@
 """The figures: a few lines in one frame, or many in a panel each. Either can have a title and a note, for a paper."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -22,23 +23,17 @@ class Panel(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(ABC):
+    name: str
+    """Short enough for a file's."""
     title: str
     note: str
     """All that a caption has to say."""
-    x_title: str
-    y_title: str
-    window: Window
-    days: Sequence[date]
-    """Those that were tested."""
-    panels: Sequence[Panel]
-    backdrop: Line | None = None
-    """All posts, behind the groups of one measure, whose panels then share a scale."""
+    share_title: str
 
     @property
     def opens_posts(self) -> bool:
-        lines = (line for panel in self.panels for line in panel.lines)
-        return any(point.view is not None for line in lines for point in line.points)
+        return False
 
     def draw(self, width: int) -> Canvas:
         canvas = Canvas(width)
@@ -51,10 +46,30 @@ class Figure:
         bottom = self._body(canvas, top, _IN_PRINT)
         return canvas.finish(canvas.paragraph(bottom + 6, self.note, 7.5, INK))
 
+    @abstractmethod
+    def _body(self, canvas: Canvas, top: float, size: float) -> float:
+        """Draw from `top` down with text of this size, and return the y below."""
+
+
+@dataclass(frozen=True)
+class OverTime(Figure):
+    x_title: str
+    window: Window
+    days: Sequence[date]
+    """Those that were tested."""
+    panels: Sequence[Panel]
+    backdrop: Line | None = None
+    """All posts, behind the groups of one measure, whose panels then share a scale."""
+
+    @property
+    def opens_posts(self) -> bool:
+        lines = (line for panel in self.panels for line in panel.lines)
+        return any(point.view is not None for line in lines for point in line.points)
+
     def _body(self, canvas: Canvas, top: float, size: float) -> float:
         is_single = len(self.panels) == 1 and not self.panels[0].title
         (left, top), (right, floor), bottom = (self._single if is_single else self._grid)(canvas, top, size)
-        y_title = fitted(self.y_title, size, max(floor - top, 14 * size))
+        y_title = fitted(self.share_title, size, max(floor - top, 14 * size))
         canvas.text(size, (top + floor) / 2, y_title, size, INK, ha="center", rotation=90)
         canvas.text((left + right) / 2, bottom + size, self.x_title, size, INK, ha="center")
         return bottom + 1.5 * size
@@ -62,8 +77,11 @@ class Figure:
     def _single(self, canvas: Canvas, top: float, size: float) -> "_Extent":
         lines = self.panels[0].lines
         scale = Scale.holding(lines, 7)
-        names = [fitted(line.name, size, canvas.width / 5) for line in lines] if lines[1:] else []
+        names = [fitted(line.name, size, canvas.width / 4.5) for line in lines] if lines[1:] else []
         left = 2 * size + _tick_room(scale, size)
+        # A phone has no room for names beside the lines.
+        if canvas.width < 35 * size:
+            top, names = self._legend(canvas, top, left, size), []
         right = canvas.width - max(
             (1.15 * text_width(name, size) + 2.8 * size for name in names), default=size
         )
@@ -115,7 +133,7 @@ class Figure:
         return (margin, first), (canvas.width, top + 10 * size), top + 12.7 * size
 
     def _legend(self, canvas: Canvas, top: float, left: float, size: float) -> float:
-        """Where panels have several lines, name those once above them. Returns the y below."""
+        """Where a frame has several lines, name those once, above all frames. Returns the y below."""
         lines = {line.name: line for panel in self.panels if not self.backdrop for line in panel.lines}
         if len(lines) < 2:
             return top

@@ -113,6 +113,8 @@ def _intervals(reader: Reader) -> Iterator[str]:
         f"({_JACKKNIFE}) clustered {by}{f' ({_MULTIWAY})' if set(units) != {'text'} else ''}. That variance was never "
         "taken below the binomial one, nor below what the intraclass correlation of all groups implied."
     )
+    if reader.exists("FROM templates"):
+        yield "The uses of one template counted as copies of one text."
     if "author" in units and "text" in units:
         yield "Posts without an author, and groups that were each one account, were clustered by text alone."
     for variable, unit in reader.rows(

@@ -57,13 +57,20 @@ class Scale(NamedTuple):
 
     @classmethod
     def holding(cls, lines: Sequence[Line], most_steps: int) -> "Scale":
-        """It holds every firm share, and the bands as far as they leave those readable."""
+        """It holds every firm share, and nearly all the others."""
         points = [point for line in lines for point in line.points]
+        shares = sorted(point.share for point in points)
         firm = [point for point in points if not point.is_thin and point.share]
-        highest = max((point.share for point in firm or points), default=0) or 0.01
-        reach = min(max([highest, *(point.high or 0 for point in firm)]), 1.5 * highest)
+        highest = max([shares[len(shares) * 19 // 20], *(point.share for point in firm)]) or shares[-1]
+        return cls.up_to(highest, max((point.high or 0 for point in firm), default=0), most_steps)
+
+    @classmethod
+    def up_to(cls, highest: float, highest_end: float, most_steps: int) -> "Scale":
+        """It holds the intervals' ends too, as far as that leaves the shares readable."""
+        reach = max(highest, min(highest_end, 1.5 * highest)) or 0.01
         power = 10 ** floor(log10(reach / most_steps))
-        step = next(power * times for times in (1, 2, 5, 10) if power * times * most_steps >= reach)
+        steps = (round(power * times, 12) for times in (1, 2, 5, 10))
+        step = next(step for step in steps if reach / step <= most_steps + 1e-9)
         return cls(step, ceil(reach / step - 1e-9))
 
     @property
@@ -117,20 +124,20 @@ class Plot:
     def draw(self, lines: Sequence[Line]) -> None:
         """Every band lies under every line, and the first line on top."""
         for line in lines:
-            self._band(line)
+            self._band(line, 0.1 if lines[2:] else 0.17)
         for line in reversed(lines):
             self._line(line)
         for line in lines:
             self._targets(line, [other for other in lines if other is not line])
 
-    def _band(self, line: Line) -> None:
+    def _band(self, line: Line, alpha: float) -> None:
         for run in _runs([point for point in line.points if not point.is_thin]):
             # A lone period has no neighbour to reach to, and gets a bar.
             xs = [self.x(point) for point in run] if run[1:] else [self.x(run[0]) - 2, self.x(run[0]) + 2]
             ends = list(zip(xs, run if run[1:] else run * 2, strict=True))
             edge = [(x, round(self.y(point.high or 0), 1)) for x, point in ends]
             edge += [(x, round(self.y(point.low or 0), 1)) for x, point in reversed(ends)]
-            self.canvas.shape(Outline(edge), Paint(line.look.colour, alpha=0.17))
+            self.canvas.shape(Outline(edge), Paint(line.look.colour, alpha=alpha))
 
     def _line(self, line: Line) -> None:
         width, radius = self.size / (7.5 if self._room(line) > 4 else 11), self.size / 5

@@ -58,10 +58,14 @@ class Measure(NamedTuple):
         return self.check if self.check and self.check.coded else None
 
     @property
+    def is_unchecked_model(self) -> bool:
+        return self.kind == "model" and not self.coded
+
+    @property
     def caveats(self) -> list[str]:
         """What must stand beside its share, wherever that is shown."""
         check, told = self.coded, []
-        if self.kind == "model" and not check:
+        if self.is_unchecked_model:
             told.append("unchecked model")
         if self.one_in and self.one_in > 1:
             told.append(f"sample of 1 post in {self.one_in:,}")

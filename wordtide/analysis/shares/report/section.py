@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from wordtide.analysis.shares.report import numbers
-from wordtide.analysis.shares.report.charts import MOST_PANELS, Charts
+from wordtide.analysis.shares.report.charts import MOST_PANELS, Charts, largest
 from wordtide.analysis.shares.report.clearness import clear_differences
 from wordtide.analysis.shares.report.figures import Figure
 from wordtide.analysis.shares.report.reading import Results
@@ -16,8 +16,8 @@ from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
 
 _MOST_IN_FULL, _MOST_ROWS, _MOST_LISTED = 24, 60, 300
-# The rows of all the measures' tables together.
-_ROWS_A_PAGE = 1_500
+# Only so many measures are shown by a variable with many groups.
+_MOST_BY_MANY = 6
 
 
 class Cell(NamedTuple):
@@ -34,7 +34,7 @@ class Grouping(NamedTuple):
     """A measure by one variable, or in all posts."""
 
     variable: str | None
-    figure: Figure | None
+    figures: list[Figure]
     groups: list[Cell]
     more_groups: int
     tests: Tests
@@ -44,6 +44,8 @@ class Detail(NamedTuple):
     measure: Measure
     whole: Cell
     groupings: list[Grouping]
+    not_by: list[str]
+    """The variables whose many groups it leaves to the tables."""
     dates: Tests
 
 
@@ -51,7 +53,7 @@ class OverviewRow(NamedTuple):
     measure: Measure
     whole: Share
     cells: list[Cell | None]
-    """For the overview's groups, or else the lowest and the highest of a significant difference."""
+    """One for each of the overview's groups."""
     clearest: Difference | None
 
 
@@ -74,7 +76,7 @@ class SharesContent(NamedTuple):
     without_shares: list[Measure]
     overviews: list[Overview]
     details: list[Detail]
-    not_in_full: int
+    not_in_full: list[Measure]
     unasked_figure: Figure | None
     unasked: list[Overview]
     unasked_tests: Tests
@@ -98,11 +100,7 @@ def gather(reader: Reader) -> SharesContent | None:
     # Their figure has its lines in any case, and opens posts if the declared measures leave room for that.
     details = _details(results, charts, declared, variables)
     title = " and ".join(dict.fromkeys(f"{measure.kind}s" for measure in unasked))
-    figure = (
-        charts.of_many(unasked[:MOST_PANELS], variables[0], f"Shares of the main {title}")
-        if unasked
-        else None
-    )
+    figure = charts.side_by_side(unasked[:MOST_PANELS], variables[0], f"Main {title}") if unasked else None
     tests = [test for measure in unasked for test in results.tests[measure.measure]]
     return SharesContent(
         every=results.every,
@@ -116,7 +114,7 @@ def gather(reader: Reader) -> SharesContent | None:
         without_shares=without_shares,
         overviews=[_overview(results, charts, declared, name) for name in variables if declared[1:]],
         details=details,
-        not_in_full=len(declared) - len(details),
+        not_in_full=[one for one in declared if all(one != detail.measure for detail in details)],
         unasked_figure=figure,
         unasked=[_overview(results, charts, unasked, name) for name in results.variables if unasked],
         unasked_tests=_first(_smallest_q_first([test for test in tests if test.kind != "date"]), _MOST_ROWS),
@@ -142,26 +140,35 @@ def _details(
         return [measure.measure] != clear[:1], is_minor, place if is_minor and declared[_MOST_IN_FULL:] else 0
 
     details: list[Detail] = []
-    rows = 0
     for measure in sorted(declared, key=rank)[:_MOST_IN_FULL]:
-        if not charts.has_room or rows > _ROWS_A_PAGE:
+        if not charts.has_room:
             break
-        groupings = [_grouping(results, charts, measure, variable) for variable in variables]
+        shown = [
+            variable
+            for variable in variables
+            if len(details) < _MOST_BY_MANY or not _are_many(results.groups(measure.measure, variable))
+        ]
+        groupings = [_grouping(results, charts, measure, variable) for variable in shown or [None]]
         [whole] = _cells(charts, results.groups(measure.measure, None))
-        dates = _first(results.around_dates(measure.measure), _MOST_ROWS)
-        rows += len(dates.shown) + sum(len(part.groups) + len(part.tests.shown) for part in groupings)
-        details.append(Detail(measure, whole, groupings, dates))
+        dates = [test for test in results.around_dates(measure.measure) if test.variable in (None, *shown)]
+        not_by = [variable for variable in results.variables if variable not in shown]
+        details.append(Detail(measure, whole, groupings, not_by, _first(dates, _MOST_ROWS)))
     return details
 
 
 def _grouping(results: Results, charts: Charts, measure: Measure, variable: str | None) -> Grouping:
     groups = results.groups(measure.measure, variable) if variable else []
-    shown = [group for place, group in enumerate(groups) if place < _MOST_ROWS or group.value is None]
-    if len(shown) > MOST_PAIRED + 1:
+    shown = largest(groups, _MOST_ROWS)
+    figures: list[Figure] = [charts.over_time(measure, variable)]
+    if _are_many(groups):
         shown.sort(key=lambda group: (group.value is None, -group.share))
-    figure = charts.of_measure(measure, variable)
+        figures.insert(0, charts.ranking(measure, shown))
     tests = _first(results.between_groups(measure.measure, variable), _MOST_ROWS)
-    return Grouping(variable, figure, _cells(charts, shown), len(groups) - len(shown), tests)
+    return Grouping(variable, figures, _cells(charts, shown), len(groups) - len(shown), tests)
+
+
+def _are_many(groups: list[Share]) -> bool:
+    return sum(group.value is not None for group in groups) > MOST_PAIRED
 
 
 def _overview(results: Results, charts: Charts, measures: list[Measure], variable: str | None) -> Overview:
@@ -171,7 +178,7 @@ def _overview(results: Results, charts: Charts, measures: list[Measure], variabl
         if variable
         else []
     )
-    if len(groups) > MOST_PAIRED + 1:
+    if _are_many(groups):
         groups = [group for group in groups if group.value is None]
     found = {
         measure.measure: [results.group(measure.measure, variable, group.value) for group in groups]

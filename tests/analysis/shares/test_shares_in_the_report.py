@@ -105,7 +105,7 @@ def html(reader):
         "| tone unchecked model sample of 1 post in 8 | 13.6%",
         "Too small to draw: (no value), 14.3% of 7 posts by 1 author.",
         "The measure “lost” has no share. No theme.",
-        "is not in members.csv: 'Guam'.",
+        "party: no value for 7 posts whose author the table lacks ('Guam').",
     ],
 )
 def test_the_section_says(html, expected):

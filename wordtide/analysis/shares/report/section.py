@@ -90,8 +90,9 @@ def gather(reader: Reader) -> SharesContent | None:
     without_shares = [measure for measure in results.measures.values() if measure not in measures]
     if not results.measures:
         return None
-    unmatched = reader.connection.sql(
-        "FROM variable_notes WHERE kind IN ('unlisted', 'unused', 'blank')"
+    unmatched = reader.connection.execute(
+        "FROM variable_notes WHERE kind IN ('unlisted', 'unused', 'blank') AND variable IN $1::VARCHAR[]",
+        [results.variables],
     ).pl()
     charts = Charts(results)
     variables: Sequence[str | None] = results.variables or (None,)
@@ -105,7 +106,7 @@ def gather(reader: Reader) -> SharesContent | None:
     return SharesContent(
         every=results.every,
         measures=results.measures,
-        notes=[note for name, note in worded_notes(reader.study, unmatched) if name in results.variables],
+        notes=worded_notes(reader.study, unmatched),
         complete=[
             name
             for name in results.variables

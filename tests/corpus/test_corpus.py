@@ -13,6 +13,7 @@ from helpers.studies import make
 from polars.testing import assert_frame_equal
 
 import wordtide
+from wordtide.core.errors import UserError
 from wordtide.tables import GROUPS
 
 MEANING = {"dimensions": 10, "min_words": 1000, "exact": True, "words": ["duck"], "follow": "month"}
@@ -166,3 +167,21 @@ print(wordtide.Corpus(polars.DataFrame({"date": ["2024-03-01"], "text": ["Rain"]
     told = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True)
     assert "No burst was found" in told
     assert not any(tmp_path.iterdir())
+
+
+@slow
+def test_shares_by_a_column_of_the_frame_equal_a_plain_count():
+    frame = small_frame().gather_every(3)
+    corpus = wordtide.Corpus(frame, themes_splits=3)
+    shares = corpus.shares('"rovers"', {"tea": '"tea"'}, by="ward").measure_shares
+    whole = shares.filter(pl.col("period").is_null(), variable="ward")
+    expected = {
+        (word, ward, len(posts), posts["text"].str.contains(rf"(?i)\b{word}\b").sum())
+        for word in ("rovers", "tea")
+        for (ward,), posts in frame.group_by("ward")
+    }
+    assert set(whole["measure", "value", "posts", "matching"].rows()) == expected
+    with pytest.raises(UserError, match=r"no column or variable 'wrd'\. Did you mean 'ward'"):
+        corpus.shares("tea", by="wrd")
+    with pytest.raises(UserError, match="Two different measures are called 'tea'"):
+        corpus.shares("tea", "tea*")

@@ -74,6 +74,7 @@ def test_the_tutorial_runs_in_a_kernel_and_finds_what_was_planted(tmp_path, monk
     assert "3 bursts" in output_of("corpus.bursts()")
     assert "sandbags" in output_of("corpus.domain(")
     assert "inquiry" in output_of("corpus.compare(")
+    assert "inquiry" in output_of("corpus.shares(")
     assert "4 themes" in output_of("corpus.themes(")
     assert "leads" in output_of("corpus.leads()")
     assert "duck" in output_of("corpus.meaning(")

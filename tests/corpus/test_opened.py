@@ -31,12 +31,18 @@ def study(tmp_path_factory):
         slices=SEASONS,
         comparisons={"seasons": {"a": "winter", "b": "spring"}},
         series={"radio": {"path": "radio.csv"}},
+        variables={"kind": {"path": "kinds.csv", "key": "source"}},
+        measures={"rescue": {"query": "rescu*"}, "topics": {"dictionary": "topics.yml"}},
+        shares={"by": ["kind"]},
+        themes={"splits": 3},
     )
+    (folder / "kinds.csv").write_text("source,kind\nnews,press\nforum,public\nmicroblog,public\n")
+    (folder / "topics.yml").write_text("sport: [rovers, goal*]\n")
     (folder / "dull.txt").write_text("morning\n")
     (folder / "review.toml").write_text('[domains.bank]\ndrop = ["water"]\n')
     days = small_frame().group_by(date=pl.col("time").dt.date()).len().sort("date")
     days.write_csv(folder / "radio.csv")
-    make(folder, "domain_words", "ztest_deltas", "lead_lag")
+    make(folder, "domain_words", "ztest_deltas", "lead_lag", "measure_shares")
     for path in folder.glob("*.csv"):
         path.write_text("spoilt")
     return folder
@@ -48,6 +54,14 @@ def state_of(folder):
         for path in folder.rglob("*")
         for it in [path.stat()]
     }
+
+
+def test_its_shares_are_the_studys_by_the_stored_join(study):
+    opened = wordtide.open(study)
+    assert opened.corpus.shares().measure_shares.equals(opened.measure_shares)
+    topics = opened.corpus.shares("topics").measure_shares
+    assert topics.equals(opened.measure_shares.filter(measure="topics.sport"))
+    assert set(topics["value"]) == {None, "press", "public"}
 
 
 def test_it_gives_the_studys_tables_without_making_them_again(study):

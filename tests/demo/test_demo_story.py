@@ -57,7 +57,7 @@ def test_the_study_is_valid_and_says_that_it_is_invented(folder):
 def test_the_exports_have_the_same_bytes_everywhere(folder):
     """After a change to the story, put the new digest here."""
     content = b"".join(path.read_bytes() for path in sorted(folder.glob("*/*")))
-    assert hashlib.sha256(content).hexdigest()[:16] == "00f68b5d3be01043"
+    assert hashlib.sha256(content).hexdigest()[:16] == "d9051e0ce9b2f673"
 
 
 def test_the_planted_bursts_are_found(folder, posts):

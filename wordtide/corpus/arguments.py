@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, get_origin
 
 import numpy as np
@@ -19,9 +20,9 @@ Document = dict[str, Any]
 TOP = ""
 SHARED_TABLES = (TOP, "text", "pairs", "templates", "bursts")
 """Every analysis depends on these, so every call takes their keys by their plain names."""
-ANALYSIS_TABLES = ("cascade", "change", "themes", "leads", "meaning")
+ANALYSIS_TABLES = ("cascade", "change", "themes", "leads", "meaning", "shares")
 # The others are about files and feeds.
-_SOURCE_KEYS = ("timezone", "date_order", "language", "communities")
+_SOURCE_KEYS = ("timezone", "date_order", "language", "communities", "variables")
 
 
 class Key(NamedTuple):
@@ -97,6 +98,16 @@ def plain(value: Any) -> Any:
     return value
 
 
+def with_whole_paths(keys: Document, folder: Path) -> Document:
+    """A measure or a joined variable with its file found from `folder`, since a corpus works in a folder of its own."""
+    given = {
+        key: keys[key] for key in ("path", "dictionary", "model") if isinstance(keys.get(key), str | Path)
+    }
+    paths = {key: folder / Path(path).expanduser() for key, path in given.items()}
+    # A model that is no folder is one of the hub.
+    return keys | {key: str(path) for key, path in paths.items() if key != "model" or path.exists()}
+
+
 def merged(document: Document, tables: Mapping[str, Document]) -> Document:
     """A copy with these keys in place of its own. None takes a key back to its default."""
 
@@ -131,6 +142,7 @@ ARGUMENTS = {
     "profiles": Arguments("bursts"),
     "domain": Arguments("cascade", "domains"),
     "compare": Arguments("change"),
+    "shares": Arguments("shares"),
     "themes": Arguments("themes"),
     "leads": Arguments("leads"),
     "meaning": Arguments("meaning"),

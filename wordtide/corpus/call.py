@@ -7,7 +7,9 @@ from itertools import pairwise
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.review import ReviewFile
 from wordtide.core.study import Study
+from wordtide.core.variable_names import BUILT_IN_VARIABLES
 from wordtide.corpus.arguments import Document, merged, plain
+from wordtide.corpus.measures import declared_measures
 from wordtide.corpus.messages import Wording
 from wordtide.corpus.result import Question, Result
 from wordtide.corpus.slices import Slice
@@ -29,13 +31,16 @@ class Call:
         document: Document,
         review: ReviewFile,
         settings: Mapping[str, object],
+        columns: Mapping[str, Sequence[str]],
     ) -> None:
-        self.wording, self._workspace, self._review = wording, workspace, review
+        self.wording, self._workspace, self._review, self._columns = wording, workspace, review, columns
         self.given = wording.arguments.by_table(settings)
         self._choices = self.given.pop("domains", {})
         self.document = merged(deepcopy(document), self.given)
         self._declared = {table: self.document.get(table, {}) for table in ("slices", "comparisons")}
         self.document |= {"slices": {}, "comparisons": {}}
+        for table in ("shares", "leads"):
+            self._keep_columns(unpacked([self.document.get(table, {}).get("by") or []]))
         self._passed: dict[str, Slice] = {}
         self._named: dict[str, str] = {}
         for table, key in (("cascade", "slice"), ("meaning", "follow")):
@@ -51,6 +56,7 @@ class Call:
             if is_the_studys or self._passed.setdefault(given.name, given) != given:
                 raise UserError(f"Two different slices are called {given.name!r}. Give one another `name`.")
             self.document["slices"][given.name] = given.keys
+            self._keep_columns(list(given.keys.get("where", ())))
             return given.name
         if not isinstance(given, str):
             raise UserError(
@@ -61,6 +67,30 @@ class Call:
         if given in self._declared["slices"]:
             self.document["slices"].setdefault(given, self._declared["slices"][given])
         return given
+
+    def _keep_columns(self, names: Sequence[object]) -> None:
+        """A frame's column becomes a variable by being named as one."""
+        sources = self.document["sources"]
+        known = {
+            *BUILT_IN_VARIABLES,
+            *(name for keys in sources.values() for name in keys.get("variables", ())),
+        }
+        offered = sorted(known.union(*self._columns.values()))
+        for name in (name for name in names if self._columns and name not in offered):
+            hint = did_you_mean(str(name), offered) or f" The corpus has: {list_some(offered, 20)}."
+            raise UserError(f"There is no column or variable {name!r}.{hint}")
+        for source, columns in self._columns.items():
+            if new := {name: name for name in columns if name in names and name not in known}:
+                sources[source]["variables"] = sources[source].get("variables", {}) | new
+
+    def measure(self, measures: Sequence[object]) -> list[str] | None:
+        """Give the study these measures in place of its own. Returns their names, or None if none is given."""
+        if not measures:
+            return None
+        self.document["measures"] = declared_measures(unpacked(measures), self.document.get("measures", {}))
+        if not self.document["measures"]:
+            raise UserError("`measures` is empty. Name some, or leave it out.")
+        return list(self.document["measures"])
 
     def declare_in_turn(self, slices: Sequence[object], argument: str) -> list[str]:
         """Declare each, and its comparison with the next. Returns their names."""

@@ -13,7 +13,7 @@ from wordtide.core.review import ReviewFile
 from wordtide.core.wording import counted
 from wordtide.corpus.arguments import ARGUMENTS, merged
 from wordtide.corpus.call import Call, unpacked
-from wordtide.corpus.frames import column_name, refuse_rounded_ids, write_sources
+from wordtide.corpus.frames import column_name, kept_columns, refuse_rounded_ids, write_sources
 from wordtide.corpus.messages import Wording
 from wordtide.corpus.origin import Origin
 from wordtide.corpus.result import Question, Result
@@ -61,8 +61,14 @@ class Corpus:
         reading = {key: value for key, value in given.pop("source", {}).items() if value is not None}
         self._workspace, self._review = Workspace(), ReviewFile()
         self._files = write_sources(frame, source, self._workspace.folder)
+        self._columns = {
+            name: list(pl.read_parquet_schema(self._workspace.folder / file))
+            for name, file in self._files.items()
+        }
+        kept = kept_columns(reading.pop("variables", {}), self._columns)
         sources = {
-            name: {"paths": [file], "columns": columns, **reading} for name, file in self._files.items()
+            name: {"paths": [file], "columns": columns, "variables": kept[name], **reading}
+            for name, file in self._files.items()
         }
         self._document = merged({"sources": sources}, given)
         # A wrong column or query is told now, and not by the first analysis.
@@ -76,7 +82,7 @@ class Corpus:
     @classmethod
     def _of_study(cls, origin: Origin) -> Self:
         corpus = cls.__new__(cls)
-        corpus._workspace, corpus._files = Workspace(origin), {}
+        corpus._workspace, corpus._files, corpus._columns = Workspace(origin), {}, {}
         corpus._document, corpus._review = origin.document, origin.review
         return corpus
 
@@ -88,8 +94,8 @@ class Corpus:
 
         Args:
             name: What tables and findings call it. Left out, it is made of the limits.
-            **limits: Any of `first_day`, `last_day`, `sources`, `communities` and `query`. A post must meet all. A
-                slice's query takes the place of the corpus'.
+            **limits: Any of `first_day`, `last_day`, `sources`, `communities`, `where` and `query`. A post must meet
+                all. A slice's query takes the place of the corpus'.
 
         Returns:
             A `Slice`, which has only its `name` and its limits.
@@ -186,6 +192,27 @@ class Corpus:
         tables = [name for name in _tables_of("change") if has_seeds or name != "domain_deltas"]
         return call.answer(Question("change", "ztest_deltas", ["comparisons", *tables], slices=slices))
 
+    def shares(self, *measures: str | Mapping[str, Any], **settings: Any) -> Result:
+        """Count how much of the talk is about something, by group and over time, and test the differences.
+
+        Args:
+            *measures: Each is a query, the name of an opened study's measure, or a dict of names. There a name has a
+                query, or the keys of a measure, as in `{"tone": {"dictionary": "liwc.dic"}}`. Left out, the study's
+                measures, each seed's domain and the main themes.
+            **settings: Such as `by`, which can name any column of the frame, `every` or `dates`.
+
+        Returns:
+            A `Result` with `measure_shares`, `share_tests`, `measures` and `measure_posts`.
+
+        Example:
+            >>> tests = corpus.shares({"inquiry": "inquiry OR council"}, by="source").share_tests
+            >>> tests.filter(value_a="forum", value_b="news").select(pl.col("low") > 0, "is_significant").row(0)
+            (True, True)
+        """
+        call = self._call("shares", settings)
+        tables = [*_tables_of("shares"), "measures", "measure_posts"]
+        return call.answer(Question("shares", "measure_shares", tables, measures=call.measure(measures)))
+
     def themes(self, *slices: Slice | str, **settings: Any) -> Result:
         """Cluster a slice's terms into a tree of themes (topics), and assign its posts to them.
 
@@ -218,12 +245,12 @@ class Corpus:
         )
 
     def leads(self, **settings: Any) -> Result:
-        """Test whose daily number of posts leads whose: among sources, or among the `communities` that you name.
+        """Test whose daily number of posts leads whose: among sources, the `communities` that you name, or groups.
 
         Within each burst, it also sets the busiest sources and communities in order, named or not.
 
         Args:
-            **settings: Such as `query`, `communities` or `max_lag`.
+            **settings: Such as `query`, `communities`, `by` or `max_lag`.
 
         Returns:
             A `Result` with `lead_verdicts`, `lead_lag`, `daily_series`, `burst_uptake`, `burst_leads` and
@@ -334,7 +361,7 @@ class Corpus:
 
     def _call(self, method: str, settings: Mapping[str, object]) -> Call:
         wording = Wording(ARGUMENTS[method], self._workspace.folder, self._files)
-        call = Call(self._workspace, wording, self._document, self._review, settings)
+        call = Call(self._workspace, wording, self._document, self._review, settings, self._columns)
         if not self._files and call.document.get("timezone", "UTC") != (zone := self._document["timezone"]):
             raise UserError(
                 f"`timezone` must stay {zone!r}, in which the study read its posts. Another would move those that have "

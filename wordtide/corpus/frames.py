@@ -50,6 +50,22 @@ def refuse_rounded_ids(path: Path, id_columns: Sequence[str]) -> None:
             )
 
 
+def kept_columns(given: Any, columns: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]:
+    """For each source, those of the `variables` that its frame has. A column that is only named keeps its name."""
+    listed = given if isinstance(given, list | Mapping) else [given]
+    variables = {
+        str(name): column_name(listed[name] if isinstance(listed, Mapping) else name) for name in listed
+    }
+    known = list(dict.fromkeys(name for names in columns.values() for name in names))
+    for column in (column for column in variables.values() if column not in known):
+        hint = did_you_mean(column, known) or f" It has: {list_some(known, 20)}."
+        raise UserError(f"variables: the frame has no column {column!r}.{hint}")
+    return {
+        source: {name: column for name, column in variables.items() if column in names}
+        for source, names in columns.items()
+    }
+
+
 def source_name(given: object) -> str:
     """With only the characters that a source's name may hold: `Fox News` is `Fox_News`."""
     return re.sub(r"^\W+|[^\w.-]+", "_", str(given)) or "_"

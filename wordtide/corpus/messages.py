@@ -37,6 +37,8 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"(?:In {_FILE}|(?=U){_UNDER_TABLE}), (?P<first>\w)": lambda found: found["first"].upper(),
     rf" (?:{_UNDER_TABLE}|under (?:its|the) source|(?:in|to) {_FILE})": "",
     r", in a source of its own if other files need the present one": "",
+    r"; a relative path starts at the study's folder": "",
+    r"^sources\.[\w.-]+\.variables\.[^:]+: ": "variables: ",
     # From TOML to Python. An equation in brackets is a statistic.
     r"columns = \{ (.*?) \}": r"\1",
     r'" = "': '": "',

@@ -4,13 +4,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.assets import STEP_OF
+from wordtide.assets.step import Step
 from wordtide.core.errors import UserError
 from wordtide.core.forgotten import Forgotten
 from wordtide.core.review import ReviewFile
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.user_files import read_toml
-from wordtide.corpus.arguments import ANALYSIS_TABLES, SHARED_TABLES, TOP, Document, fields_of
+from wordtide.corpus.arguments import (
+    ANALYSIS_TABLES,
+    SHARED_TABLES,
+    TOP,
+    Document,
+    fields_of,
+    with_whole_paths,
+)
 from wordtide.resources.catalog import ROWS, Catalog
 from wordtide.resources.frozen import frozen_study
 from wordtide.resources.input_files import read_with
@@ -18,7 +27,7 @@ from wordtide.resources.warehouse import Warehouse
 from wordtide.settings import load_study, parse_settings
 
 # With the tables that arguments can set, these are all that a corpus needs. It would not reach a [cluster], for one.
-_NAMED_TABLES = ("sources", "slices", "comparisons", "domains", "series")
+_NAMED_TABLES = ("sources", "slices", "comparisons", "domains", "series", "variables", "measures")
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,8 @@ class Origin:
             review = study.review
             _refuse_unread_settings(study, catalog)
         document = _document(study)
+        for table in ("variables", "measures"):
+            document[table] = {name: with_whole_paths(keys, folder) for name, keys in document[table].items()}
         # A source that has left the settings since the last run still has its posts.
         stored = {file.source: {"paths": [file.file]} for file in catalog.inputs}
         document["sources"] |= {name: stored[name] for name in stored.keys() - document["sources"].keys()}
@@ -54,13 +65,23 @@ class Origin:
         )
 
     @property
+    def reading_steps(self) -> list[Step]:
+        """Those that read the user's files. A corpus takes their tables as the study stored them."""
+        joins = ["variable_values"] if self.document["variables"] else []
+        return [STEP_OF[name] for name in (ROWS, "outside_series", *joins)]
+
+    @property
     def has_erased_since(self) -> bool:
         is_erasing = Warehouse(self.folder).erasing_flag.exists()
         return is_erasing or not Forgotten.load(self.folder).marks <= self.forgotten.marks
 
 
 def _refuse_unread_settings(study: Study, catalog: Catalog) -> None:
-    """A corpus reads no file, so it could not follow a source's settings that no run has used yet."""
+    """A corpus reads no file, so it could not follow settings for reading that no run has used yet."""
+    if study.settings.named(JoinedVariable) and not STEP_OF["variable_values"].ran_with(study, catalog):
+        raise UserError(
+            f"The study's joined variables have not been read yet. First: wordtide run {study.folder}"
+        )
     if STEP_OF[ROWS].ran_with(study, catalog):
         return
     for name in study.settings.sources:

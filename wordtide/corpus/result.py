@@ -43,6 +43,8 @@ class Question:
     """Only the rows of these seeds, as the tables spell them. None takes all."""
     slices: Sequence[str] | None = None
     """Only the rows of these slices, and of the comparisons that were declared between them. None takes all."""
+    measures: Sequence[str] | None = None
+    """Only the rows of these measures, and of a dictionary's categories. None takes all."""
     told_with: Sequence[str] = ()
     """The further tables that its findings read."""
     shown_with: Sequence[str] = ("slice_sizes",)
@@ -55,6 +57,8 @@ class Question:
         key, tests = TABLES[table].key, ["true"]
         if self.seeds is not None and "seed" in key:
             tests.append(f"seed IN {literal(list(self.seeds))}")
+        if self.measures is not None and "measure" in key:
+            tests.append(f"split_part(measure, '.', 1) IN {literal(list(self.measures))}")
         if self.slices is not None:
             asked = literal(list(self.slices))
             if table == "comparisons":

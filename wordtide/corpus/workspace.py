@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wordtide import dbt_like_sql
-from wordtide.assets import STEP_OF
 from wordtide.assets.refresh import accept_as_it_is, refresh, staleness, steps_for
 from wordtide.assets.step import Step
 from wordtide.core.errors import UserError
@@ -17,9 +16,6 @@ from wordtide.corpus.origin import Origin
 from wordtide.resources.build import Request
 from wordtide.resources.catalog import ROWS, Catalog
 from wordtide.resources.warehouse import Warehouse
-
-# These read the user's files. A corpus of a study takes their tables as the study stored them.
-_READING_STEPS = (ROWS, "outside_series")
 
 
 class Stored(NamedTuple):
@@ -37,7 +33,7 @@ class Workspace:
         self._delete = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self._warehouse, self._origin = Warehouse(self.folder), origin
         if origin:
-            steps = [STEP_OF[name] for name in _READING_STEPS]
+            steps = origin.reading_steps
             origin.warehouse.files.require_whole(origin.catalog, _tables_of(steps))
             with self._warehouse.writing():
                 self._take(Stored(origin.warehouse, origin.catalog), steps)
@@ -56,7 +52,7 @@ class Workspace:
             if earlier:
                 self._take(earlier, [step for step in steps if step.name in earlier.catalog.stamps])
             if self._origin:
-                self._accept_stored_rows(study)
+                self._accept_stored_rows(study, self._origin)
             stale = staleness(study, self._warehouse.catalog(), steps, outside=False)
             with self._warehouse.batch():
                 for step in steps:
@@ -74,11 +70,11 @@ class Workspace:
                 "as in `wordtide.open(...).corpus`."
             )
 
-    def _accept_stored_rows(self, study: Study) -> None:
+    def _accept_stored_rows(self, study: Study, origin: Origin) -> None:
         """So that no step reads a file of the study, whatever has changed since it was read."""
         before, catalog = self._warehouse.catalog(), self._warehouse.catalog()
-        for name in _READING_STEPS:
-            accept_as_it_is(STEP_OF[name], study, catalog)
+        for step in origin.reading_steps:
+            accept_as_it_is(step, study, catalog)
         # The first format of the warehouse did not store which rows are one post.
         if not catalog.files["matched_rows"]:
             with self._warehouse.connect(catalog, [ROWS]) as connection:
@@ -90,7 +86,9 @@ class Workspace:
     def _nearer_start(self, study: Study, steps: list[Step]) -> Stored | None:
         if self._origin is None:
             return None
-        warehouse, catalog = self._origin.warehouse, self._origin.catalog
+        warehouse, catalog = self._origin.warehouse, self._origin.catalog.copy()
+        for step in self._origin.reading_steps:
+            accept_as_it_is(step, study, catalog)
         here, there = (
             len(staleness(study, start, steps, outside=False))
             for start in (self._warehouse.catalog(), catalog)

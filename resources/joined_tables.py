@@ -61,4 +61,7 @@ def read_joined(study: Study, name: str) -> pl.DataFrame:
             )
         # An apostrophe keeps a cell such as @handle from being a formula in a spreadsheet.
         found[setting] = as_value(pl.nth(cells.columns.index(column)).str.replace("^'([-=+@])", "${1}"))
-    return cells.select(line=LINE, key=found["key_column"], written=found["column"]).drop_nulls("key")
+    rows = cells.select(line=LINE, key=found["key_column"], written=found["column"]).drop_nulls("key")
+    if rows["written"].is_null().all():
+        raise UserError(f"{joined.path} has no row with both {' and '.join(map(repr, wanted.values()))} filled in.")
+    return rows

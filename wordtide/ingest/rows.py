@@ -107,7 +107,7 @@ def cleaned_rows(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequenc
     # Of a row that is left out, only what helps to find it is kept.
     fields = pl.when(pl.col("reason").is_null()).then("fields").otherwise(pl.lit([], pl.List(pl.String)))
     kept = {
-        role.removeprefix(VARIABLE_ROLE): pl.col(role)
+        role.removeprefix(VARIABLE_ROLE): role
         for role in cells.columns
         if role.startswith(VARIABLE_ROLE)
     }
@@ -117,7 +117,7 @@ def cleaned_rows(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequenc
         .then(pl.col(*Columns.model_fields.keys() - {"time", "text"}, "posted_at"))
         .name.keep(),
         fields=fields,
-        variables=pl.when(pl.col("reason").is_null()).then(as_json(kept)),
+        variables=pl.when(pl.col("reason").is_null()).then(as_json(cells, kept)),
         is_garbled=looks_garbled(fields.list.join(" ")),
         **dict.fromkeys(["encoding", "accented"], pl.lit(None, pl.String)),
     ).select(ROW_SCHEMA.names())

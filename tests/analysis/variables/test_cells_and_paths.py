@@ -14,6 +14,7 @@ from wordtide.core.path_variables import path_values, variables_in
 from wordtide.core.settings import Source
 from wordtide.core.study import Study
 from wordtide.ingest.reader import read_rows
+from wordtide.ingest.variable_cells import as_value
 from wordtide.resources.catalog import InputFile
 from wordtide.resources.path_values import values_by_file
 from wordtide.settings import parse_settings
@@ -55,6 +56,11 @@ def test_every_format_gives_the_same_values(tmp_path, writer):
     ]
 
 
+def test_a_number_is_the_same_as_r_pandas_or_a_spreadsheet_writes_it():
+    cells = pl.DataFrame({"cell": ["100000", "1e+05", "1.00E+05", "100000.00", "1e5", "1.10", "#N/A", "NaN"]})
+    assert cells.select(as_value(pl.col("cell"))).to_series().to_list() == [*["100000"] * 4, "1e5", "1.10", None, None]
+
+
 def test_a_platforms_json_gives_a_nested_key_that_first_comes_late(tmp_path):
     comments = [
         {"id": f"c{at}", "subreddit": "a", "created_utc": 1600000000, "body": "hello"} for at in range(300)
@@ -67,7 +73,7 @@ def test_a_platforms_json_gives_a_nested_key_that_first_comes_late(tmp_path):
 @pytest.mark.parametrize(
     ("written", "wanted"),
     [
-        (["Red", "red", "RED"], ["Red", "Red", "Red"]),
+        (["Red", "red", "\uff32ED"], ["Red", "Red", "Red"]),
         (["DE", "FR", "NA"], ["DE", "FR", "NA"]),
         (["D", "R", "NA", "None", "R/D"], ["D", "R", None, "None", "R/D"]),
         (["01001", "1001", "0", "10"], ["01001", "01001", "0", "10"]),

@@ -126,6 +126,7 @@ def test_an_edited_table_is_joined_anew_and_nothing_is_read_again(folder):
             "state,lean\nTX,red\nCA,blue\ntx,blue\n",
             "'TX' stands twice: on line 2 with 'red' and on line 4 with 'blue'",
         ),
+        ("state,lean\nTX,\n", "no row with both 'state' and 'lean'"),
         ("states,lean\nTX,red\n", "no column 'state'. Did you mean 'states'.*key_column"),
     ],
 )

@@ -13,7 +13,7 @@ def folded(variable: str, value: pl.Expr) -> pl.Expr:
     """What all the spellings of a value have in common. A spreadsheet takes the zeros off 01001."""
     if variable == "community":
         return community_key(value)
-    return caseless(value).str.replace(r"^0+(\d+)$", "${1}")
+    return caseless(value.str.normalize("NFKC")).str.replace(r"^0+(\d+)$", "${1}")
 
 
 def fold_all(variable: str, values: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from wordtide.resources.build import Build
 from wordtide.resources.row_store import RowStore
 from wordtide.resources.survey import Survey
 
-# The part of `imported_rows` that records, by source, the column of each variable that it has ever had.
+# The part of `imported_rows` that records, by source, the name under which each column was last kept.
 KEPT_COLUMNS = "kept columns"
 
 
@@ -31,8 +31,10 @@ def follow_renamed_variables(build: Build, store: RowStore, survey: Survey) -> d
                 f"nullif(json_merge_patch(variables, json_object({', '.join(copies)}))::VARCHAR, '{{}}')"
             )
             store.replace(files, f"SELECT * REPLACE ({renamed} AS variables) FROM ({store.rows(files)})")
-        if source.variables:
-            columns[name] = before | {new: plain(column) for new, column in source.variables.items()}
+        if now := {new: plain(column) for new, column in source.variables.items()}:
+            columns[name] = {
+                old: column for old, column in before.items() if column not in now.values()
+            } | now
     return {KEPT_COLUMNS: json.dumps(columns)} if columns else {}
 
 

@@ -63,5 +63,7 @@ def read_joined(study: Study, name: str) -> pl.DataFrame:
         found[setting] = as_value(pl.nth(cells.columns.index(column)).str.replace("^'([-=+@])", "${1}"))
     rows = cells.select(line=LINE, key=found["key_column"], written=found["column"]).drop_nulls("key")
     if rows["written"].is_null().all():
-        raise UserError(f"{joined.path} has no row with both {' and '.join(map(repr, wanted.values()))} filled in.")
+        raise UserError(
+            f"{joined.path} has no row with both {' and '.join(map(repr, wanted.values()))} filled in."
+        )
     return rows

@@ -107,9 +107,7 @@ def cleaned_rows(cells: pl.DataFrame, posted_at: pl.Series, communities: Sequenc
     # Of a row that is left out, only what helps to find it is kept.
     fields = pl.when(pl.col("reason").is_null()).then("fields").otherwise(pl.lit([], pl.List(pl.String)))
     kept = {
-        role.removeprefix(VARIABLE_ROLE): role
-        for role in cells.columns
-        if role.startswith(VARIABLE_ROLE)
+        role.removeprefix(VARIABLE_ROLE): role for role in cells.columns if role.startswith(VARIABLE_ROLE)
     }
     is_wanted = pl.col("reason").ne_missing("filtered")
     return rows.with_columns(

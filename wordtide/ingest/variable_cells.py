@@ -43,7 +43,9 @@ def as_json(cells: pl.DataFrame, columns: Mapping[str, str]) -> pl.Series:
         return pl.Series(dtype=pl.String).extend_constant(None, len(cells))
     values = cells.select(as_value(pl.col(column)).alias(name) for name, column in sorted(columns.items()))
     members = (
-        pl.when(pl.nth(at).is_not_null()).then(pl.struct(pl.nth(at)).struct.json_encode().str.slice(1).str.head(-1))
+        pl.when(pl.nth(at).is_not_null()).then(
+            pl.struct(pl.nth(at)).struct.json_encode().str.slice(1).str.head(-1)
+        )
         for at in range(values.width)
     )
     joined = values.select(pl.concat_str(members, separator=",", ignore_nulls=True)).to_series()

@@ -58,7 +58,13 @@ def test_every_format_gives_the_same_values(tmp_path, writer):
 
 def test_a_number_is_the_same_as_r_pandas_or_a_spreadsheet_writes_it():
     cells = pl.DataFrame({"cell": ["100000", "1e+05", "1.00E+05", "100000.00", "1e5", "1.10", "#N/A", "NaN"]})
-    assert cells.select(as_value(pl.col("cell"))).to_series().to_list() == [*["100000"] * 4, "1e5", "1.10", None, None]
+    assert cells.select(as_value(pl.col("cell"))).to_series().to_list() == [
+        *["100000"] * 4,
+        "1e5",
+        "1.10",
+        None,
+        None,
+    ]
 
 
 def test_a_platforms_json_gives_a_nested_key_that_first_comes_late(tmp_path):

@@ -148,6 +148,14 @@ def test_posts_whose_files_are_gone_keep_their_values_under_new_names(folder):
     assert values(folder, "place", "tag") == before
 
 
+def test_recovered_posts_have_their_values(folder):
+    before = values(folder, "state", "flair", "lean")
+    shutil.rmtree(folder / "states")
+    shutil.rmtree(folder / "warehouse" / "data" / "imported_rows")
+    make(folder, "variable_values")
+    assert values(folder, "state", "flair", "lean") == before
+
+
 def test_a_column_that_no_file_has_is_refused(folder):
     write_settings(folder, sources={"posts": SOURCE | {"variables": {"flair": "link_flair"}}})
     with pytest.raises(UserError, match=r"no file has a column 'link_flair'. Did you mean 'link_flair_text'"):

@@ -61,7 +61,7 @@ class Scale(NamedTuple):
         points = [point for line in lines for point in line.points]
         shares = sorted(point.share for point in points)
         firm = [point for point in points if not point.is_thin and point.share]
-        highest = max([shares[len(shares) * 19 // 20], *(point.share for point in firm)]) or shares[-1]
+        highest = max([shares[(len(shares) - 1) * 19 // 20], *(point.share for point in firm)]) or shares[-1]
         return cls.up_to(highest, max((point.high or 0 for point in firm), default=0), most_steps)
 
     @classmethod

@@ -90,9 +90,9 @@ def gather(reader: Reader) -> SharesContent | None:
     without_shares = [measure for measure in results.measures.values() if measure not in measures]
     if not results.measures:
         return None
-    unmatched = reader.connection.execute(
+    unmatched = reader.connection.sql(
         "FROM variable_notes WHERE kind IN ('unlisted', 'unused', 'blank') AND variable IN $1::VARCHAR[]",
-        [results.variables],
+        params=[results.variables],
     ).pl()
     charts = Charts(results)
     variables: Sequence[str | None] = results.variables or (None,)

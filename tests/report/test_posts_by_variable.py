@@ -113,7 +113,7 @@ def test_each_point_opens_the_posts_that_a_loop_finds(made, posts):
 def test_each_point_has_as_many_posts_as_its_row_of_shares(made):
     select = "SELECT measure, variable, value, period, last_day, matching FROM measure_shares"
     shares = rows(wordtide.open(made), select)
-    assert {"community", None} <= {variable for _, variable, *_ in shares}
+    assert {"state", "lean", "community", None} == {variable for _, variable, *_ in shares}
     with wordtide.open(made).connect() as connection:
         reader = Reader(load_study(made), connection)
         views = [reader.links.measure(*point) for *point, _ in shares]

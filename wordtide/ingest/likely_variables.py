@@ -128,7 +128,7 @@ def _judged(cells: pl.DataFrame, column: str) -> LikelyVariable | None:
     )
     values, rows, is_known = (
         groups["value"].to_list(),
-        groups["rows"].sum(),
+        int(groups["rows"].sum()),
         bool(all_named([column], _GROUPINGS)),
     )
     if not 2 <= len(values) <= min(_MOST_VALUES, rows / _LEAST_ROWS_A_VALUE):

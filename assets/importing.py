@@ -32,7 +32,15 @@ def _changed_files(study: Study, catalog: Catalog) -> str | None:
 
 @step(
     "matched_rows",
-    models=["imported_rows", "matched_rows", "new_ids", "left_behind", "restored_rows", "lost_posts"],
+    models=[
+        "imported_rows",
+        "matched_rows",
+        "new_ids",
+        "left_behind",
+        "telling_rows",
+        "restored_rows",
+        "lost_posts",
+    ],
     settings=lambda study: (study.settings.sources, study.settings.timezone),
     outside=_changed_files,
     follows={"matched_rows": "imported_rows"},

@@ -7,6 +7,7 @@ import polars as pl
 from wordtide.core.errors import LossError, UserError
 from wordtide.resources.build import Build
 from wordtide.resources.catalog import InputFile, part_name
+from wordtide.resources.path_values import patterns_with_variables, values_by_file
 from wordtide.resources.recovery import UNKNOWN_FILE
 from wordtide.resources.row_store import PART, ROW_KEY, RowStore
 from wordtide.resources.survey import Survey
@@ -80,7 +81,8 @@ def settle_earlier_posts(
         else:
             _refuse_doubling(source, name, rows.filter("is_displaced"))
             staying.append(rows)
-    kept = _keep_only(build, store, earlier, pl.concat(staying).select(_STAYING.names()))
+    keys = [pl.concat(staying).select(_STAYING.names()), *_telling_rows(build, earlier, survey)]
+    kept = _keep_only(build, store, earlier, pl.concat(keys))
     return [file for file in held if file.version == 1] + kept
 
 
@@ -97,6 +99,25 @@ def _left_behind(
     build.connection.register("earlier_contents", contents)
     build.connection.execute(f"CREATE TEMP TABLE matches AS {build.model('matches')}")
     return build.frame("left_behind", unknown_file=UNKNOWN_FILE).join(contents, on=_CONTENT)
+
+
+def _telling_rows(build: Build, earlier: list[InputFile], survey: Survey) -> list[pl.DataFrame]:
+    """The rows that stay for a variable which their post would otherwise lose. `_left_behind` has run."""
+    sources, from_paths = build.settings.sources, patterns_with_variables(build.study)
+    on_disk = {(file.source, file.file) for file in survey.on_disk}
+    wanted = [
+        (file.source, file.file, file.version)
+        for file in earlier
+        if (file.source, file.file) not in survey.unlisted
+        and (source := sources.get(file.source))
+        and (source.variables or file.source in from_paths)
+        and (source.mode != "replace" or (file.source, file.file) not in on_disk)
+    ]
+    if not wanted:
+        return []
+    build.connection.register("path_values", values_by_file(build.study, [*survey.files, *earlier]))
+    contents = pl.DataFrame(wanted, _CONTENT, orient="row")
+    return [build.frame("telling_rows").join(contents, on=_CONTENT, how="semi")]
 
 
 def _posts_before(build: Build, left: pl.DataFrame, source: str, name: str) -> int:

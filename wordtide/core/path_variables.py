@@ -21,10 +21,10 @@ def variables_in(study_folder: Path, pattern: str) -> list[str]:
     """The names in braces, but for those that a file or folder really has in its name."""
 
     def is_real(name: str) -> bool:
-        start = re.match(rf".*?\{{{name}\}}[^/{re.escape(os.sep)}]*", pattern, re.DOTALL)
-        return bool(start) and any(
+        start = re.findall(rf"(?s).*?\{{{name}\}}[^/{re.escape(os.sep)}]*", pattern)[0]
+        return any(
             any(glob.iglob(os.path.expanduser(written), root_dir=study_folder, recursive=True))  # noqa: PTH111, PTH207
-            for written in (glob.escape(start[0]), as_glob(start[0], set(braced_names(start[0])) - {name}))
+            for written in (glob.escape(start), as_glob(start, set(braced_names(start)) - {name}))
         )
 
     return [] if "\0" in pattern else [name for name in braced_names(pattern) if not is_real(name)]

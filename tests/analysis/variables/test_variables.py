@@ -156,6 +156,15 @@ def test_recovered_posts_have_their_values(folder):
     assert values(folder, "state", "flair", "lean") == before
 
 
+@pytest.mark.parametrize(("mode", "wanted"), [("append", ("TX", "News")), ("replace", (None, None))])
+def test_a_post_that_left_its_file_keeps_the_values_that_its_twin_lacks(folder, mode, wanted):
+    write_posts(folder / "states/TX/a.csv", [post(2, link_flair_text=""), post(3, link_flair_text="News")])
+    write_settings(folder, sources={"posts": SOURCE | {"mode": mode}})
+    make(folder, "variable_values")
+    found = values(folder, "state", "flair")
+    assert (found["p1"], found["p2"], len(found)) == (wanted, ("TX", None), 7)
+
+
 def test_a_column_that_no_file_has_is_refused(folder):
     write_settings(folder, sources={"posts": SOURCE | {"variables": {"flair": "link_flair"}}})
     with pytest.raises(UserError, match=r"no file has a column 'link_flair'. Did you mean 'link_flair_text'"):

@@ -10,6 +10,7 @@ import polars as pl
 from wordtide.analysis.shares import periods
 from wordtide.analysis.variables.values import VARIABLE_TABLES, value_of
 from wordtide.assets.step import step
+from wordtide.core.errors import list_some
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.study import CODING_FOLDER, Study
 from wordtide.resources.build import Build
@@ -75,14 +76,17 @@ def _check(build: Build, measure: str, kind: str, folder: Path) -> tuple[Rows, R
     records, judged = read_records(folder), judged_posts(measure, kind)
     items = listed(records)
     items = items.join(posts_by_key(build.connection, items).drop("digest"), on="key", how="left")
+    posts = build.query(f"SELECT key, is_yes FROM ({judged})")
+    sample = items.drop("text").join(posts, on="key")
     codes = gather_codes(
         read_columns(folder, dict(items.select("item", "text").rows())),
-        {draw: sorted(items.filter(draw=draw)["item"]) for draw in records},
+        {draw: sorted(sample.filter(draw=draw)["item"]) for draw in records},
     )
-    posts = build.query(f"SELECT key, is_yes FROM ({judged})")
-    sample = items.drop("text").join(posts, on="key").join(codes.items, on="item")
+    if coders := [f"{coder.heading} in {Path(coder.file).name}" for coder in codes.coders]:
+        log.warning("The coders of %s: %s.", measure, list_some(coders, 12))
+    sample = sample.join(codes.items, on="item")
     stack = stacked(posts, records, sample).filter(~pl.col("draw").is_in(codes.unusable))
-    check = check_measure(stack, sample, codes, len(posts)) | {"draws": len(records)}
+    check = check_measure(stack, sample, codes, drawn=len(items), judged=len(posts)) | {"draws": len(records)}
     shared = shared_out(stack)
     shares = [
         row

@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import burst_halves
+import coding_scores
 import polars as pl
 import random_halves
 import theme_scores
@@ -217,6 +218,11 @@ def languages(_: Path) -> Iterator[Check]:
     return (bounded(case, share, "≥", least) for case, share, least in shares_right())
 
 
+def redraws(folder: Path) -> Iterator[Check]:
+    for case, coverage in coding_scores.second_draws():
+        yield bounded(f"Coverage of a corrected share after a second draw: {case}", coverage, "≥", 0.93)
+
+
 CHECKS = {
     check.__name__: check
     for check in (
@@ -230,6 +236,7 @@ CHECKS = {
         meanings,
         pandemic,
         parties,
+        redraws,
         barrier,
         languages,
     )

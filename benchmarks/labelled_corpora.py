@@ -54,7 +54,7 @@ def tagged_corpora(*, develop: bool) -> Iterator[Corpus]:
     yield congress(2019 if develop else 2020)
 
 
-def headlines(year: int) -> Corpus:
+def headlines(year: int, *, with_common: bool = False) -> Corpus:
     """Labelled by the subject tags of the newspaper's staff."""
     posts = _read(f"nyt-headlines/{year}.csv.zst")
     labelled = posts.select("id", labels=pl.col("tags").str.to_lowercase().str.split("|"))
@@ -62,7 +62,7 @@ def headlines(year: int) -> Corpus:
         f"Headlines {year}",
         posts.select("id", "date", "headline", "abstract"),
         ["headline", "abstract"],
-        _subjects("headlines", labelled),
+        _subjects("headlines", labelled) | (_subjects("common", labelled) if with_common else {}),
         set(posts["id"]),
         _SERIES,
         frozenset(labelled["labels"].explode().drop_nulls()),

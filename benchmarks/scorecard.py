@@ -16,6 +16,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import axis_scores
 import burst_scores
 import change_scores
+import coding_scores
 import domain_scores
 import meaning_scores
 import model_labels
@@ -32,6 +33,7 @@ PARTS = {
     "posts": (tagged_corpora, domain_scores.posts),
     "exports": (tagged_corpora, domain_scores.exports),
     "chance": (tagged_corpora, domain_scores.chance),
+    "corrected": (coding_scores.tagged_headlines, coding_scores.corrected),
     "power": (change_scores.congress, change_scores.power),
     "shapes": (change_scores.congress, change_scores.shapes),
     "groups": (share_scores.tweets_and_comments, share_scores.groups),

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from wordtide import dbt_like_sql
-from wordtide.analysis.coding.design import of_the_same_measure, stacked
+from wordtide.analysis.coding.design import with_history
 from wordtide.analysis.coding.sampling import draw_sample
 from wordtide.analysis.measures.judged import judged
 from wordtide.core.errors import UserError
@@ -18,7 +18,7 @@ from wordtide.core.fingerprint import fingerprint
 from wordtide.core.sql_text import literal
 from wordtide.core.study import DRAWS_FOLDER, Study
 from wordtide.resources.coding.folders import folder_of
-from wordtide.resources.coding.records import listed, read_records
+from wordtide.resources.coding.records import read_records
 from wordtide.resources.coding.workbook import workbook_of
 
 DRAWN_FROM = ("raw_posts", "tokens", "query_matches", "measures", "measure_posts", "model_scores")
@@ -75,7 +75,7 @@ def draw(study: Study, connection: duckdb.DuckDBPyConnection, measure: str, kind
     while (sheet := folder / f"sample-{number}.xlsx").exists():
         number += 1
     key_posts(connection)
-    posts = _with_history(scored_posts(connection, measure, kind), records)
+    posts = with_history(scored_posts(connection, measure, kind), records)
     if posts["is_listed"].all():
         raise UserError(f"There is no post left to draw for {measure}. Its samples are in {folder}.")
     # The same study gives the same sample, so nobody can draw again until the result pleases.
@@ -95,17 +95,3 @@ def draw(study: Study, connection: duckdb.DuckDBPyConnection, measure: str, kind
     write_atomically(folder / DRAWS_FOLDER / f"{number}.parquet", record.getvalue())
     write_atomically(sheet, workbook)
     return Sample(sheet, number, len(rows))
-
-
-def _with_history(posts: pl.DataFrame, records: dict[int, pl.DataFrame]) -> pl.DataFrame:
-    """With what `draw_sample` must know of the earlier draws."""
-    if not records:
-        return posts.with_columns(is_new=True, is_listed=False, is_counted=False)
-    earlier = listed(records)
-    stack = stacked(posts, records, earlier.select("key", code=0.0, is_skipped=False))
-    counted = earlier.filter(pl.col("draw").is_in(of_the_same_measure(stack)))
-    return posts.with_columns(
-        is_new=~pl.col("key").is_in(stack["key"].implode()),
-        is_listed=pl.col("key").is_in(earlier["key"].implode()),
-        is_counted=pl.col("key").is_in(counted["key"].implode()),
-    )

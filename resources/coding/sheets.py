@@ -45,6 +45,11 @@ def sheets_of(path: Path, items: Collection[str]) -> list[Sheet]:
         raise UserError(
             f"{path} cannot be read. Save it as .xlsx or CSV, and take this file out of the folder."
         )
+    # Prose is no table, and would be refused as a broken one. The zeros are UTF-16's.
+    if path.suffix.lower() == ".txt" and not _ITEM.search(
+        path.read_bytes().decode("latin-1").replace("\0", "")
+    ):
+        return []
     found = {}
     for tab, cells in every_table(path, [ID, TEXT]):
         named = {plain(column): column for column in reversed(cells.columns)}
@@ -56,10 +61,14 @@ def sheets_of(path: Path, items: Collection[str]) -> list[Sheet]:
         ids = max(known, key=known.__getitem__) if any(known.values()) else named.get(ID)
         is_sample = any(map(_CODER.fullmatch, named.keys() - {"code"})) or TEXT in named
         if ids is None and is_sample:
-            raise UserError(f"{path} has lost its column {ID}. Put that back from an earlier copy.")
+            raise UserError(
+                f"{path} has lost its column {ID}. Put that back, or take the file out of the folder."
+            )
         if ids and (known[ids] or is_sample):
             found[tab] = cells, ids, named.get(TEXT)
-    return [Sheet(f"{path}" if len(found) == 1 else f"{path}/{tab}.", *sheet) for tab, sheet in found.items()]
+    return [
+        Sheet(f"{path}" if len(found) == 1 else f"{path} (tab {tab})", *sheet) for tab, sheet in found.items()
+    ]
 
 
 def read_columns(folder: Path, texts: Mapping[str, str | None]) -> Iterator[CodeColumn]:
@@ -133,9 +142,13 @@ def _code_columns(sheet: Sheet) -> Iterator[CodeColumn]:
                     f"with {NOTES}."
                 )
         codes = {item: bool(_meaning(cell)) for _, item, cell in filled[column]}
+        marks = {cell.lower() for *_, cell in filled[column]}
+        if "x" in marks and len(marks) > 1 and all(codes.values()):
+            raise UserError(
+                f"{sheet.name}: the column {column!r} has x beside another mark for yes, so x may mean no. "
+                "Write yes or no in its place."
+            )
         yield CodeColumn(sheet.name, plain(column), codes, len(sheet.cells))
-    if doubtful or not all(_CODER.fullmatch(plain(column)) for column in coders):
-        log.warning("In %s, the coders' columns are: %s.", sheet.name, list_some(coders, 12))
 
 
 def _meaning(cell: str) -> bool | None:

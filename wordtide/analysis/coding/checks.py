@@ -12,11 +12,10 @@ from wordtide.analysis.coding.intervals import precision, recall
 from wordtide.analysis.coding.limits import MOST_NEW
 from wordtide.core.wording import counted, percent
 
-# Below this, Krippendorff (2004) would draw no conclusion.
-_LEAST_ALPHA = 0.667
 
-
-def check_measure(stack: pl.DataFrame, sample: pl.DataFrame, codes: Codes, judged: int) -> dict[str, Any]:
+def check_measure(
+    stack: pl.DataFrame, sample: pl.DataFrame, codes: Codes, *, drawn: int, judged: int
+) -> dict[str, Any]:
     """From the `stacked` draws that count, and the `sample`'s posts with their codes, `digest` and `is_yes`."""
     shared = shared_out(stack)
     # An edit may have been made to fit the earlier codes, so a sample that was drawn since is the fairer judge.
@@ -36,8 +35,8 @@ def check_measure(stack: pl.DataFrame, sample: pl.DataFrame, codes: Codes, judge
         false_negatives=(~is_yes & (code == 1)).sum(),
         true_negatives=(~is_yes & (code == 0)).sum(),
     ).row(0, named=True) | {
-        "drawn": len(codes.items),
-        "coders": codes.coders,
+        "drawn": drawn,
+        "coders": len(codes.coders),
         "double_coded": len(texts),
         "disagreements": len(texts.filter(pl.col("yeses") > 0, pl.col("noes") > 0)),
         "alpha": krippendorff_alpha(texts.select("yeses", "noes").rows()),
@@ -79,5 +78,3 @@ def _notices(row: dict[str, Any], present: int, ties: int) -> Iterator[str]:
             f"The coders are tied on {counted(ties, 'post')}, and a tie counts as half a yes. "
             f"A column `{FINAL}` can settle it."
         )
-    if row["alpha"] is not None and row["alpha"] < _LEAST_ALPHA:
-        yield f"The coders agree too little (alpha is under {_LEAST_ALPHA}) for their codes to be a standard."

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import polars as pl
@@ -17,6 +18,7 @@ CODES = pl.Schema(
 FINAL = "final"
 # A heading that anybody's copy may have. Any other is taken for a person's name.
 _NOBODY_S = re.compile(r"coder?\d*|answer|label|column\d+")
+_SUFFIX = re.compile(r"\.\w+$")
 # So many blank rows in a row were not come to. The rows are in random order, so leaving them biases nothing.
 _NOT_REACHED = 10
 _MOST_SKIPPED = 0.2
@@ -34,8 +36,8 @@ class CodeColumn(NamedTuple):
 
 class Codes(NamedTuple):
     items: pl.DataFrame
-    """As `CODES`, for every item that was drawn."""
-    coders: int
+    """As `CODES`, for every item."""
+    coders: list[CodeColumn]
     unusable: frozenset[int]
     """The draws whose codes do not count."""
     notices: list[str]
@@ -43,7 +45,7 @@ class Codes(NamedTuple):
 
 
 def gather_codes(columns: Iterable[CodeColumn], draws: dict[int, list[str]]) -> Codes:
-    """`draws` has the items that each sheet listed, in the order in which it did."""
+    """`draws` has each sheet's items that are still in the study, in the order in which it listed them."""
     notices, usable = [], []
     for column in columns:
         if column.heading != FINAL and all(column.codes.values()) and len(column.codes) < column.rows:
@@ -61,8 +63,9 @@ def gather_codes(columns: Iterable[CodeColumn], draws: dict[int, list[str]]) -> 
         )
     votes = [coder.codes for coder in coders if coder.heading != FINAL]
     final = {item: code for coder in coders if coder.heading == FINAL for item, code in coder.codes.items()}
-    rows, unusable = [], set()
-    for draw, items in draws.items():
+    rows: list[tuple[object, ...]] = []
+    unusable = set()
+    for draw, items in filter(itemgetter(1), draws.items()):
         said = [[codes[item] for codes in votes if item in codes] for item in items]
         codes = [
             _majority([final[item]] if item in final else its) for item, its in zip(items, said, strict=True)
@@ -74,7 +77,12 @@ def gather_codes(columns: Iterable[CodeColumn], draws: dict[int, list[str]]) -> 
             codes, skipped = [None] * len(items), [False] * len(items)
         rows += zip(items, map(sum, said), (its.count(False) for its in said), codes, skipped, strict=True)
     frame = pl.DataFrame(rows, CODES, orient="row")
-    return Codes(frame, len(votes), frozenset(unusable), list(dict.fromkeys(notices)))
+    return Codes(
+        frame,
+        [coder for coder in coders if coder.heading != FINAL],
+        frozenset(unusable),
+        list(dict.fromkeys(notices)),
+    )
 
 
 def _coders(columns: Sequence[CodeColumn]) -> tuple[list[CodeColumn], bool]:
@@ -82,27 +90,34 @@ def _coders(columns: Sequence[CodeColumn]) -> tuple[list[CodeColumn], bool]:
 
     A backup, or the same sheet as CSV, must not pass for a second coder who always agrees.
     """
+    for one, other in combinations(columns, 2):
+        if _are_one_persons(one, other) and (differing := _differing(one, other)):
+            raise UserError(
+                f"{one.file} and {other.file} have different codes for {differing[0]} in the column "
+                f"{one.heading!r}. Take the older file out of the folder. If they are two people's, put each one's "
+                "name at the top of their column."
+            )
     coders: list[CodeColumn] = []
     has_copies = False
     for column in columns:
-        for coder in (coder for coder in coders if coder.heading == column.heading):
-            shared = sorted(coder.codes.keys() & column.codes.keys())
-            differing = [item for item in shared if coder.codes[item] != column.codes[item]]
-            is_same_file = coder.file.rpartition(".")[0] == column.file.rpartition(".")[0]
-            is_known = is_same_file or not _NOBODY_S.fullmatch(column.heading)
-            if differing and is_known:
-                raise UserError(
-                    f"{coder.file} and {column.file} have different codes for {differing[0]} in the column "
-                    f"{column.heading!r}. Take the older file out of the folder. If they are two people's, put "
-                    "each one's name at the top of their column."
-                )
-            if not differing:
-                has_copies |= bool(shared) and not is_known
-                coder.codes.update(column.codes)
-                break
+        alike = (
+            coder for coder in coders if coder.heading == column.heading and not _differing(coder, column)
+        )
+        if coder := next(alike, None):
+            has_copies |= not (coder.codes.keys().isdisjoint(column.codes) or _are_one_persons(coder, column))
+            coder.codes.update(column.codes)
         else:
             coders.append(column._replace(codes=dict(column.codes)))
     return coders, has_copies
+
+
+def _are_one_persons(one: CodeColumn, other: CodeColumn) -> bool:
+    is_same_file = _SUFFIX.sub("", one.file) == _SUFFIX.sub("", other.file)
+    return one.heading == other.heading and (is_same_file or not _NOBODY_S.fullmatch(one.heading))
+
+
+def _differing(one: CodeColumn, other: CodeColumn) -> list[str]:
+    return sorted(item for item, code in one.codes.items() if other.codes.get(item, code) != code)
 
 
 def _majority(said: Sequence[bool]) -> float | None:
@@ -113,9 +128,12 @@ def _majority(said: Sequence[bool]) -> float | None:
 
 
 def _skipped(codes: Sequence[float | None]) -> list[bool]:
-    """Which blanks stand among coded rows, or so near the end that the coder meant to finish."""
-    runs = [(is_blank, len(list(run))) for is_blank, run in groupby(code is None for code in codes)]
-    return [is_blank and length < _NOT_REACHED for is_blank, length in runs for _ in range(length)]
+    """Which rows are blanks among coded ones."""
+    skipped: list[bool] = []
+    for is_blank, run in groupby(code is None for code in codes):
+        length = len(list(run))
+        skipped += [is_blank and length < _NOT_REACHED and len(skipped) + length < len(codes)] * length
+    return skipped
 
 
 def _fault(coded: int, skipped: int, rows: int) -> str | None:

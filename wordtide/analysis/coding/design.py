@@ -44,6 +44,22 @@ def of_the_same_measure(stack: pl.DataFrame) -> list[int]:
     return sorted(changes.filter("is_same")["draw"])
 
 
+def with_history(posts: pl.DataFrame, frames: Mapping[int, pl.DataFrame]) -> pl.DataFrame:
+    """The posts with what `draw_sample` must know of the earlier draws."""
+    if not frames:
+        return posts.with_columns(is_new=True, is_listed=False, is_counted=False)
+    stack = stacked(posts, frames, posts.clear().select("key", code=0.0, is_skipped=False))
+    drawn = stack.filter("is_drawn")
+    keys = {
+        "is_listed": drawn["key"],
+        "is_counted": drawn.filter(pl.col("draw").is_in(of_the_same_measure(stack)))["key"],
+    }
+    return posts.with_columns(
+        is_new=~pl.col("key").is_in(stack["key"].implode()),
+        **{name: pl.col("key").is_in(its.implode()) for name, its in keys.items()},
+    )
+
+
 def shared_out(stack: pl.DataFrame) -> pl.DataFrame:
     """The rows of the posts that codes speak for, each with its draw's `part` in the post.
 

@@ -265,8 +265,8 @@ def test_many_groups_and_measures_stay_small_and_within_their_figures():
     assert [group.group[-3:] for group in ranking.groups] == [f"e {n}"[-3:] for n in range(49, -1, -1)] + [
         "ue)"
     ]
-    assert [panel.title for panel in figure.panels[-2:]] == [f"{HOSTILE} state 38", "(no value)"]
-    assert "Not drawn: 38 smaller groups, with 18,012 posts." in figure.note
+    assert [panel.title for panel in figure.panels[-2:]] == [f"{HOSTILE} state 39", "(no value)"]
+    assert "Not drawn: 39 smaller groups, with 18,564 posts." in figure.note
     for canvas in (
         figure.draw(350),
         figure.draw_for_paper(470),

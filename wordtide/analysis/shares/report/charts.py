@@ -126,7 +126,7 @@ class Charts:
         return listed([*filter(None, [variable]), self._results.every])
 
     def _largest(self, groups: Sequence[Share]) -> _Periods:
-        return self._results.periods(largest(groups, MOST_PANELS))
+        return self._results.periods(largest(groups, MOST_PANELS - (groups[-1].value is None)))
 
     def _for_one_frame(self, periods: _Periods) -> _Periods:
         """Nothing if the groups are too many. A line that is mostly chance gives way where two others are not."""

@@ -26,7 +26,7 @@ class Look(NamedTuple):
     dashes: tuple[float, ...] = ()
 
 
-PLAIN, WITHOUT_VALUE = Look(INK), Look(MUTED, (1.5, 3))
+PLAIN, WITHOUT_VALUE = Look(_PURPLE), Look(MUTED, (1.5, 3))
 
 
 def looks_of(values: Sequence[str]) -> dict[str, Look]:

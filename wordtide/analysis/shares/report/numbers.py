@@ -21,7 +21,9 @@ def share(value: float | None) -> str:
 
 def interval(low: float | None, high: float | None) -> str:
     """`1.2–1.9%`. Empty if there is none."""
-    return "" if low is None or high is None else f"{_digits(100 * low)}–{share(high)}"
+    if low is None or high is None:
+        return ""
+    return f"{_digits(100 * low)}–{share(1 if high >= 0.9995 else high)}"
 
 
 def points(value: float | None, *, signed: bool = True) -> str:

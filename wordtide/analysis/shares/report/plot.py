@@ -150,16 +150,18 @@ class Plot:
                 )
             has_room = self._room(line) >= _LEAST_FOR_MARKS * radius
             for point in run:
-                self._mark(point, line.look.colour, radius, is_alone=len(run) == 1, has_room=has_room)
+                # Where marks would touch, a stretch keeps those at its ends.
+                is_marked = has_room or point is run[0] or point is run[-1]
+                self._mark(point, line.look.colour, radius, is_alone=len(run) == 1, is_marked=is_marked)
 
-    def _mark(self, point: Point, colour: str, radius: float, *, is_alone: bool, has_room: bool) -> None:
+    def _mark(self, point: Point, colour: str, radius: float, *, is_alone: bool, is_marked: bool) -> None:
         x, y, hollow = self.x(point), self.y(point.share), Paint("#ffffff", colour, radius / 2.5)
         if point.share > self.scale.top * (1 + 1e-9):
             self._polygon([(x - radius, y), (x, y - 2 * radius), (x + radius, y)], hollow)
-        elif point.is_partial and (has_room or is_alone):
+        elif point.is_partial and is_marked:
             corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
             self._polygon([(x + radius * across, y + radius * down) for across, down in corners], hollow)
-        elif point.is_thin and (has_room or is_alone):
+        elif point.is_thin and is_marked:
             self.canvas.dot(x, y, radius, hollow)
         elif is_alone:
             self.canvas.dot(x, y, radius, Paint(colour))

@@ -85,6 +85,10 @@ def test_each_click_opens_a_sample_with_the_tables_total(study, width):
             min(posts, 10),
         )
 
+        point = page.locator("#shares svg:visible [data-posts]").last
+        matching = re.search(r"([\d,]+) of [\d,]+$", point.text_content())[1]
+        assert opened(page, point)[0][0] == int(matching.replace(",", ""))
+
         word, *uses = one(
             study, "SELECT word, count_a, count_b FROM meaning_change WHERE significant ORDER BY score DESC"
         )

@@ -204,7 +204,7 @@ def test_the_finding_heeds_the_codes(tables, expected):
     ("lower", "about", "expected"),
     [
         (0.1, {}, "against 10.0% where it is “R”, over the same days."),
-        (0.19, {}, "covers 13.6% of the posts. The differences by party are small."),
+        (0.19, {}, "covers 13.6% of the posts. The significant differences by party are small."),
         (0.05, {"q": 0.2}, "No difference by party is significant."),
         (0.05, {"q": None, "untested": "Too few."}, "No difference by party could be tested. Too few."),
     ],
@@ -260,7 +260,7 @@ def test_many_groups_and_measures_stay_small_and_within_their_figures():
         24,
         6,
     )
-    assert len(reader.links.views) <= 1000
+    assert 0 < len(reader.links.views) <= 2000
     ranking, figure = content.details[0].groupings[0].figures
     assert [group.group[-3:] for group in ranking.groups] == [f"e {n}"[-3:] for n in range(49, -1, -1)] + [
         "ue)"

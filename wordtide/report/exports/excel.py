@@ -30,6 +30,8 @@ _LEAST_WANTED = {
     "tokens",
     "slice_texts",
     "distinct_posts",
+    "query_matches",
+    "measure_posts",
     "meaning_texts",
     "word_vectors",
     "aligned_embeddings",

@@ -20,8 +20,8 @@ from wordtide.display.days import Window, days_of
 MOST_PANELS = 12
 # More bands hide each other, and so do over two that typically take more than this part of the frame's height.
 _MOST_LINES, _WIDEST_BAND = 4, 0.2
-# These keep the page small: a point costs some 80 bytes, and one that opens posts up to 3,000.
-_MOST_POINTS, _MOST_VIEWS = 12_000, 1_000
+# These keep the page small: a point costs some 80 bytes, and one that opens posts some 1,200.
+_MOST_POINTS, _MOST_VIEWS = 12_000, 2_000
 
 _Periods = dict[Share, list[Share]]
 

@@ -52,15 +52,19 @@ def _overall(results: Results, measures: list[Measure]) -> str:
 
 
 def _no_difference(tests: list[Difference]) -> str:
-    if not tests:
-        return ""
-    by = listed(list(dict.fromkeys(str(test.variable) for test in tests)))
+    """Why none of the tests between groups is clear."""
+
+    def by(some: list[Difference]) -> str:
+        return listed(list(dict.fromkeys(str(test.variable) for test in some)))
+
     significant = [test for test in tests if test.is_significant]
-    if all(test.untested for test in tests):
-        return f"No difference by {by} could be tested. {tests[0].untested}"
-    if any(test.is_contradicted for test in significant):
-        return f"The codes do not bear out the raw difference by {by}."
-    return f"The differences by {by} are small." if significant else f"No difference by {by} is significant."
+    if contradicted := [test for test in significant if test.is_contradicted]:
+        return f"The codes do not bear out the raw difference by {by(contradicted)}."
+    if significant:
+        return f"The significant differences by {by(significant)} are small."
+    if tested := [test for test in tests if not test.untested]:
+        return f"No difference by {by(tested)} is significant."
+    return f"No difference by {by(tests)} could be tested. {tests[0].untested}" if tests else ""
 
 
 def _between_groups(results: Results, test: Difference) -> str:

@@ -76,7 +76,6 @@ def measures_and_shares(reader: Reader) -> Iterator[str]:
 
 
 def _measures(reader: Reader, measures: list[Measure]) -> Iterator[str]:
-    """A dictionary's file and a model's folder go unnamed, as all files do."""
     declared = [measure for measure in measures if measure.is_declared]
     if queries := [
         quoted_query(shortened(str(one.query), 300)) for one in of_kind(reader.settings, "query").values()
@@ -91,10 +90,10 @@ def _measures(reader: Reader, measures: list[Measure]) -> Iterator[str]:
         )
     kinds = Counter(measure.kind for measure in declared if measure.kind in ("domain", "subtheme", "theme"))
     if kinds:
-        yield f"We chose {listed([counted(number, kind) for kind, number in kinds.items()])} to measure by."
+        yield f"We chose to measure {listed([counted(number, kind) for kind, number in kinds.items()])}."
     for measure in declared:
         if measure.kind == "model":
-            yield f"One measure took {measure.definition[0].lower()}{measure.definition[1:].rstrip('.')}."
+            yield f"One measure counted {measure.definition[0].lower()}{measure.definition[1:].rstrip('.')}."
             yield from filter(None, [measure.notice])
             if not measure.coded:
                 yield "Its labels were not checked against human coding."
@@ -102,14 +101,14 @@ def _measures(reader: Reader, measures: list[Measure]) -> Iterator[str]:
         found = listed(
             [counted(number, "main theme" if kind == "theme" else kind) for kind, number in kinds.items()]
         )
-        yield f"{found}, found in the same posts, {'also ' if declared else ''}served to measure by."
+        yield f"We {'also ' if declared else ''}measured {found}, as found in the same posts."
 
 
 def _intervals(reader: Reader) -> Iterator[str]:
     units = reader.names("SELECT DISTINCT unit FROM measure_shares")
     by = "by author and by identical text" if "author" in units else "by identical text"
     yield (
-        f"Its 95% interval is Clopper and Pearson's at the effective sample size ({_KORN}), from a jackknife variance "
+        f"A share's 95% interval is Clopper and Pearson's at the effective sample size ({_KORN}), from a jackknife variance "
         f"({_JACKKNIFE}) clustered {by}{f' ({_MULTIWAY})' if set(units) != {'text'} else ''}. That variance was never "
         "taken below the binomial one, nor below what the intraclass correlation of all groups implied."
     )

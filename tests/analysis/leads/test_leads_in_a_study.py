@@ -98,6 +98,7 @@ def test_a_study_in_another_zone_does_not_seem_to_trail_gdelt(tmp_path):
     assert verdicts == [("gdelt", "together", 0), ("tv", "b leads", -1)]
 
 
+@pytest.mark.slow
 def test_the_groups_of_a_variable_are_series_as_sources_are(tmp_path):
     sides = {"left": (0, "lab leak"), "Right": (2, "wet, market"), "": (4, "bat cave")}
     mixed = [

@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import polars as pl
 import pytest
+from helpers.studies import results_of, rows
 
 from wordtide import dbt_like_sql
 from wordtide.analysis.leads.uptake import GROUPS, judged, uptake
@@ -161,3 +162,18 @@ def test_the_window_and_the_baseline_stop_at_other_bursts_and_the_last_day():
     window = window_of("burst", BURST, [earlier, BURST], (BURST[0] - timedelta(99), BURST[1]))
     assert (window.days[0], window.days[-1]) == (BURST[0] - timedelta(1), BURST[1])
     assert (window.baseline_days[-1], len(window.baseline_days)) == (earlier[0] - timedelta(1), 28)
+
+
+@pytest.mark.slow
+def test_the_groups_of_a_variable_are_set_in_order_as_communities_are(tmp_path):
+    both = pl.concat([posts("early", wave(1, 300, usual=5)), posts("late", wave(2, 300, start=18, usual=5))])
+    written = both.select("community", id="post_id", time="posted_at", text="post_id").to_dicts()
+    sources, found = {"posts": {"paths": ["*.csv"], "variables": {"side": "community"}}}, []
+    for settings in ({}, {"by": "side"}):
+        results = results_of(tmp_path, written, "burst_uptake", sources=sources, leads=settings)
+        found += rows(results, "SELECT kind_a, member_a, member_b, hours FROM burst_leads WHERE significant")
+    assert [row[:3] for row in found] == [
+        ("community", "early", "late"),
+        ("group", "side = early", "side = late"),
+    ]
+    assert found[0][3] == found[1][3] == pytest.approx(10, abs=1)

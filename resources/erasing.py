@@ -8,6 +8,7 @@ import polars as pl
 
 from wordtide import dbt_like_sql
 from wordtide.analysis.measures.definition import THEME_MEASURE
+from wordtide.analysis.variables.values import ALL_AS_WRITTEN
 from wordtide.core.post_ids import SUFFIX
 from wordtide.core.study import FEEDS_FOLDER
 from wordtide.core.tables import Holds, Table
@@ -136,11 +137,9 @@ CREATE TABLE gone_measures AS
 CREATE TABLE gone_texts AS SELECT unnest(texts) AS words FROM tokens EXCEPT SELECT unnest(texts) FROM staying;
 CREATE TABLE gone_authors AS SELECT author FROM tokens EXCEPT SELECT author FROM staying;
 CREATE TABLE gone_communities AS SELECT community FROM tokens EXCEPT SELECT community FROM staying;
-CREATE VIEW post_keys AS SELECT source, post_id, unnest(map_entries(map_concat(
-    coalesce(variables, '{{}}')::JSON::MAP(VARCHAR, VARCHAR), MAP {{'community': community, 'author': author}}
-)), recursive := true) FROM tokens;
+CREATE VIEW post_keys AS SELECT source, post_id, {ALL_AS_WRITTEN} FROM tokens;
 CREATE TABLE gone_written AS SELECT key AS written_for, value AS written FROM post_keys
-    EXCEPT SELECT key, value FROM post_keys ANTI JOIN gone_posts USING (source, post_id);
+    WHERE key <> 'source' EXCEPT SELECT key, value FROM post_keys ANTI JOIN gone_posts USING (source, post_id);
 CREATE TABLE gone_values AS SELECT variable, value FROM variable_lookup
     EXCEPT SELECT variable, value FROM variable_lookup ANTI JOIN gone_written USING (written_for, written);
 CREATE VIEW staying_articles AS FROM news_articles ANTI JOIN gone_posts USING (source, post_id);

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import duckdb
 
+from wordtide.analysis.variables.values import ALL_AS_WRITTEN
 from wordtide.core.sql_text import literal
 from wordtide.core.variable_names import BUILT_IN_VARIABLES
 from wordtide.report.shared_voices import LEAST_VOICES
@@ -23,11 +24,7 @@ def find_values(connection: duckdb.DuckDBPyConnection, keep: Collection[str]) ->
             FROM tokens WHERE EXISTS (FROM variable_values WHERE variable NOT IN {BUILT_IN_VARIABLES}) GROUP BY ALL
         ),
         written AS (
-            SELECT lower(author) AS author, unsigned, unnest(map_entries(map_concat(
-                coalesce(variables, '{{}}')::JSON::MAP(VARCHAR, VARCHAR),
-                MAP {{'source': source, 'community': community, 'author': author}}
-            )), recursive := true)
-            FROM voices
+            SELECT lower(author) AS author, unsigned, {ALL_AS_WRITTEN} FROM voices
         ),
         counts AS (
             SELECT variable, lookup.value, count(DISTINCT author) AS authors, sum(unsigned) AS unsigned,

@@ -5,13 +5,16 @@ import random
 import shutil
 import tomllib
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
-from helpers.studies import command, holders, make, write_posts, write_settings
+from helpers.studies import FEW_RESAMPLES, command, holders, make, write_posts, write_settings
 
 import wordtide
-from wordtide.orchestration.forgetting import erase
+from wordtide.resources.erasing import erase_from_frozen, erase_from_study
 from wordtide.resources.forget_targets import Targets, find_targets
+from wordtide.resources.forgotten_rows import Sieve
+from wordtide.resources.warehouse import Warehouse
 
 pytestmark = pytest.mark.slow
 
@@ -24,10 +27,10 @@ SETTINGS = {
         "name": {"path": "in/people.csv", "key": "author"},
     },
     "measures": {"masks": {"query": "masks"}},
-    "shares": {"by": ["camp", "name", "nick", "town"], "dates": [date(2021, 3, 15)]},
+    "shares": {"by": ["camp", "name", "nick", "town"], "every": "month"},
     "slices": {"one": {"where": {"nick": "SECRETNICK0", "camp": ["left", ""]}}},
     "leads": {"by": "name", "groups": ["Secret Name 0", "Secret Name 1"], "reframings": 0},
-    "themes": {"splits": 3},
+    **FEW_RESAMPLES,
 }
 
 
@@ -48,8 +51,8 @@ def made(tmp_path_factory):
                 "nickname": nicks[author],
             }
             for author in authors
-            for day in range(30)
-            if rng.random() < 0.7
+            for day in range(6)
+            if day < 2 or rng.random() < 0.7
         ]
         write_posts(folder / "in" / town / "posts.csv", posts)
     rows = [
@@ -85,7 +88,16 @@ def test_forget_takes_a_persons_values_and_keys_from_the_study_and_its_frozen_re
     folder = shutil.copytree(made, tmp_path / "study", ignore=shutil.ignore_patterns("exports"))
     frozen = folder / "frozen" / "first"
     assert {"Quux Realname", "quuxnick"} <= set(wordtide.open(frozen).measure_shares["value"])
-    erase(folder, find_targets(folder, Targets((), ("quuxperson",), (), (), None)).forgotten)
+    # `forget` would draw both reports anew from the tables, which takes seconds.
+    for report in folder.rglob("report.html"):
+        report.unlink()
+    find_targets(folder, Targets((), ("quuxperson",), (), (), None)).forgotten.save(folder)
+    for warehouse, erase in {
+        Warehouse(folder): erase_from_study,
+        Warehouse(frozen): partial(erase_from_frozen, before_change=lambda: None),
+    }.items():
+        with warehouse.writing():
+            erase(warehouse, Sieve(folder))
     make(folder, "variable_values")
     assert [path for path in holders(folder, "quux") if not path.startswith("in/")] == []
     assert {"Secret Name 3", "secretnick3", "right"} <= set(wordtide.open(frozen).measure_shares["value"])

@@ -19,6 +19,11 @@ from wordtide.ingest.variable_cells import as_value
 VARIABLE_TABLES = ("variable_values", "variable_lookup")
 NO_VALUE = "(no value)"
 MOST_GROUPS = 1000
+# In a SELECT, this makes a row of each `key` and `value` that a post has itself, as `variable_lookup` knows them.
+ALL_AS_WRITTEN = """unnest(map_entries(map_concat(
+    coalesce(variables, '{}')::JSON::MAP(VARCHAR, VARCHAR),
+    MAP {'source': source, 'community': community, 'author': author}
+)), recursive := true)"""
 
 Where = Mapping[str, str | Sequence[str]]
 

@@ -109,7 +109,7 @@ def _write_posts(build: Build, definitions: list[Definition]) -> None:
         for part, file in files.items()
     }
     # The first is for the table `measures`, so that the steps after this one see any change in it.
-    materials: dict[str, object] = {"": (definitions, matched)} | selects
+    materials: dict[str, object] = {"": (definitions, matched), **files}
     for one in definitions:
         if one.posts:
             part = f"measure {one.measure}"

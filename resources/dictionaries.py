@@ -1,6 +1,5 @@
 """Opens the dictionaries that a study names, with the readers that open posts."""
 
-import os
 import re
 from dataclasses import replace
 from functools import lru_cache
@@ -8,9 +7,9 @@ from pathlib import Path
 
 from wordtide.analysis.barriers.settings import TableFile
 from wordtide.analysis.measures.dictionary import Dictionary, category_names
-from wordtide.analysis.measures.settings import Measure, of_kind
-from wordtide.core.errors import UserError, did_you_mean
-from wordtide.core.study import SETTINGS_FILE, Study
+from wordtide.analysis.measures.settings import Measure, dictionary_files, of_kind
+from wordtide.core.errors import UserError
+from wordtide.core.study import Study
 from wordtide.resources.barriers import digest_of
 
 MOST_CHARACTERS = 20_000_000
@@ -18,32 +17,29 @@ MOST_CHARACTERS = 20_000_000
 
 def dictionaries(study: Study) -> dict[str, Dictionary]:
     """The dictionary of each measure that is one, with the categories that it asks for."""
-    found = {}
+    found, paths = {}, dictionary_paths(study)
     for name, measure in of_kind(study.settings, "dictionary").items():
         try:
-            found[name] = _dictionary(study, measure)
+            if path := paths.get(name):
+                found[name] = _read(path, digest_of(path), measure.encoding, tuple(measure.categories))
+            else:
+                found[name] = _inline(measure)
         except UserError as error:
-            given = f" {measure.dictionary}" if isinstance(measure.dictionary, str) else ""
+            given = f" {measure.dictionary}" if name in paths else ""
             raise UserError(f"The dictionary{given} of measures.{name} cannot be used: {error}") from None
     return found
 
 
-def dictionary_path(study: Study, given: str) -> Path:
-    path = study.folder / os.path.expanduser(given)  # noqa: PTH111
-    if not os.path.isfile(path):  # noqa: PTH113
-        hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
-        raise UserError(
-            f"there is no file {path}.{hint} Correct it in {SETTINGS_FILE}; a relative path starts at the study's "
-            "folder."
-        )
-    return path
+def dictionary_paths(study: Study) -> dict[str, Path]:
+    """The file of each dictionary that has one, by its measure's name."""
+    return {
+        name: study.named_file(given, f"measures.{name}")
+        for name, given in dictionary_files(study.settings).items()
+    }
 
 
-def _dictionary(study: Study, measure: Measure) -> Dictionary:
-    if isinstance(measure.dictionary, str):
-        path = dictionary_path(study, measure.dictionary)
-        return _read(path, digest_of(path), measure.encoding, tuple(measure.categories))
-    lists = measure.dictionary or {}
+def _inline(measure: Measure) -> Dictionary:
+    lists = measure.dictionary if isinstance(measure.dictionary, dict) else {}
     for category, entries in lists.items():
         if not entries or not all(map(str.strip, entries)):
             raise UserError(f"its category {category!r} is empty, or has an empty entry. Fill that in.")

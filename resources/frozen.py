@@ -11,7 +11,6 @@ from platform import python_version
 import tomlkit
 
 from wordtide.analysis.leads.settings import Series
-from wordtide.analysis.measures.settings import dictionary_files
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.files import flush_to_disk
@@ -20,7 +19,7 @@ from wordtide.core.study import FROZEN_FILE, FROZEN_FOLDER, REPORT_FILE, SETTING
 from wordtide.core.user_files import read_toml
 from wordtide.resources.barriers import digest_of, files_read
 from wordtide.resources.catalog import CATALOG_FILE, FORMAT_VERSION, WAREHOUSE_FOLDER, Catalog
-from wordtide.resources.dictionaries import dictionary_path
+from wordtide.resources.dictionaries import dictionary_paths
 from wordtide.resources.series import series_digests
 from wordtide.resources.warehouse import Warehouse
 from wordtide.settings import parse_settings
@@ -100,12 +99,8 @@ def _manifest(study: Study, name: str, catalog: Catalog) -> str:
                 for key, path in files_read(study).items()
             ],
             "dictionary_files": [
-                {
-                    "measure": measure,
-                    "file": Path(given).name,
-                    "sha256": digest_of(dictionary_path(study, given)),
-                }
-                for measure, given in dictionary_files(study.settings).items()
+                {"measure": measure, "file": path.name, "sha256": digest_of(path)}
+                for measure, path in dictionary_paths(study).items()
             ],
             "variable_files": [
                 {

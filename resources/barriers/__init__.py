@@ -1,26 +1,17 @@
 """The tables that barriers are judged by: publishers and country profiles, and the files that hold them."""
 
 import hashlib
-import os
 from pathlib import Path
 
 from wordtide.analysis.barriers.settings import Barriers
-from wordtide.core.errors import UserError, did_you_mean
+from wordtide.core.errors import UserError
 from wordtide.core.study import UNMATCHED_FILE, WIKIDATA_FILE, Study
 
 
 def table_files(study: Study) -> dict[str, Path]:
     """The files that [barriers] names, by their keys."""
-    files = {}
-    for key, table in study.settings[Barriers].tables.items() if study.settings.get(Barriers) else ():
-        path = files[key] = study.folder / os.path.expanduser(table.path)  # noqa: PTH111
-        if not os.path.isfile(path):  # noqa: PTH113
-            hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
-            raise UserError(
-                f"barriers.{key}: there is no file {path}.{hint} Correct it in study.toml; a relative path "
-                "starts at the study's folder."
-            )
-    return files
+    tables = study.settings[Barriers].tables if study.settings.get(Barriers) else {}
+    return {key: study.named_file(table.path, f"barriers.{key}") for key, table in tables.items()}
 
 
 def files_read(study: Study) -> dict[str, Path]:

@@ -1,13 +1,12 @@
 """Outside series: the files that hold them, and their values by day."""
 
 import hashlib
-import os
 from pathlib import Path
 
 import polars as pl
 
 from wordtide.analysis.leads.settings import Series
-from wordtide.core.errors import UserError, did_you_mean
+from wordtide.core.errors import UserError
 from wordtide.core.study import Study
 from wordtide.resources.series.gdelt import saved_replies
 
@@ -19,14 +18,7 @@ def series_files(study: Study, name: str) -> list[Path]:
     given = study.settings.named(Series)[name].path
     if given is None:
         return saved_replies(study, name)
-    path = study.folder / os.path.expanduser(given)  # noqa: PTH111
-    if not os.path.isfile(path):  # noqa: PTH113
-        hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
-        raise UserError(
-            f"series.{name}: there is no file {path}.{hint} Correct `path` in study.toml; a relative path "
-            "starts at the study's folder."
-        )
-    return [path]
+    return [study.named_file(given, f"series.{name}")]
 
 
 def series_digests(study: Study, name: str) -> dict[str, str]:

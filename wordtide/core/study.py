@@ -1,5 +1,6 @@
 """A study's folder and its checked settings."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -7,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wordtide.core.errors import UserError
+from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.review import ReviewFile
 from wordtide.core.section import WordList
 from wordtide.core.settings import Settings
@@ -71,6 +72,18 @@ class Study:
         for table in (settings["text"], *settings["domains"].values()):
             table |= {key: self.word_list(table[key]) for key in _WORD_LISTS if key in table}
         return settings
+
+    def named_file(self, given: str, key: str) -> Path:
+        """The file that a setting names. Refuses one that is not there."""
+        # Unlike pathlib's, these two take an unknown user and an overlong name without an error.
+        path = self.folder / os.path.expanduser(given)  # noqa: PTH111
+        if not os.path.isfile(path):  # noqa: PTH113
+            hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
+            raise UserError(
+                f"{key}: there is no file {path}.{hint} Correct it in {SETTINGS_FILE}; a relative path starts at "
+                "the study's folder."
+            )
+        return path
 
     def word_list(self, given: WordList) -> list[str]:
         """A list from study.toml, read from its file if it names one."""

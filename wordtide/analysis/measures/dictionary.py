@@ -62,7 +62,7 @@ class Dictionary:
     def narrowed(self, wanted: Iterable[str]) -> Self:
         """With these categories alone, in any letter case, or else with all."""
         folded = {category.casefold(): category for category in self.categories}
-        chosen = {}
+        chosen: dict[str, None] = {}
         for given in wanted:
             name = given if given in self.categories else folded.get(category_name(given).casefold())
             if name is None:

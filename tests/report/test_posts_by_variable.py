@@ -15,7 +15,7 @@ from wordtide.core.errors import UserError
 from wordtide.display import links
 from wordtide.display.reading import Reader
 from wordtide.report.posts.samples import SAMPLE_OF_A_POINT, page_samples
-from wordtide.settings import load_study
+from wordtide.settings import load_study, parse_settings
 
 FIRST = date(2021, 3, 1)
 HOLDS = {"birds": {"hen", "owl", "owlet"}, "foxes": {"fox"}}
@@ -157,6 +157,16 @@ def test_the_command_narrows_any_list_and_tells_the_variables(made, posts):
 )
 def test_the_command_names_a_slip(made, options, said):
     assert said in command("posts", made, *options.split(), code=2).stderr
+
+
+def test_settings_that_are_written_out_read_back_and_an_empty_choice_is_refused(made):
+    study = load_study(made)
+    assert parse_settings(study.settings_written_out()).slices == study.settings.slices
+    assert parse_settings(SETTINGS | {"slices": {"red": {"where": {"wave": 1}}, "rest": {}}}).slices[
+        "red"
+    ].where == {"wave": ["1"]}
+    with pytest.raises(UserError, match="lean has no value"):
+        parse_settings(SETTINGS | {"slices": {"red": {"where": {"lean": []}}}})
 
 
 def test_a_slice_has_the_posts_with_its_values_and_follows_the_joined_table(study, posts):

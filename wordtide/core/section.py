@@ -24,8 +24,6 @@ def _unquoted(value: object) -> object:
 
 def _as_cells(value: object) -> object:
     """A variable's values are texts, but nobody quotes the 1 of `wave = 1`."""
-    if value == []:
-        raise ValueError('it names no value. Name some, or write "" for the posts that have none.')
     values = value if isinstance(value, list) else [value]
     return [str(one) if isinstance(one, int | float | date) else one for one in values]
 

@@ -281,6 +281,10 @@ class Settings(Section):
                 raise ValueError(f"slices.{name}: {name!r} is a built-in slice. Choose another name.")
             if name.startswith(SEED_SLICE):
                 raise ValueError(f"slices.{name}: a name that starts so is a seed's. Choose another.")
+            for variable in (variable for variable, values in declared.where.items() if not values):
+                raise ValueError(
+                    f'slices.{name}.where: {variable} has no value. Name some, or "" for having none.'
+                )
             for source in declared.sources:
                 _require(f"slices.{name}.sources", "source", source, list(self.sources))
         if len(self.sources) > MOST_SOURCES:

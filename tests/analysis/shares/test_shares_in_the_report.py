@@ -216,7 +216,7 @@ def test_only_a_significant_and_large_difference_is_clear(lower, about, expected
     assert text.endswith(expected)
 
 
-def test_of_the_themes_no_groups_own_name_or_subject_is_told():
+def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
     tables, groups = TypedShares(), {"r/TexasNews": D, "r/ohio": R}
     for name, lower in {
         "texas+power": 0.03,
@@ -226,6 +226,8 @@ def test_of_the_themes_no_groups_own_name_or_subject_is_told():
     }.items():
         tables.measure(f"theme:{name}", groups, kind="theme", words=name.split("+"))
         tables.test(f"theme:{name}", ("r/ohio", lower), ("r/TexasNews", 0.2))
+    bot = {"r/TexasNews": [(15, 30)], "r/ohio": [(2, 30)]}
+    tables.measure("theme:bot", bot, kind="theme").test("theme:bot", ("r/ohio", 0.07), ("r/TexasNews", 0.5))
     [text] = told(tables)
     assert text.startswith("The theme “school, teacher” covers 20.0%")
     [text] = told(tables.measure("masks", groups).test("masks", ("r/ohio", 0.15), ("r/TexasNews", 0.2)))

@@ -38,7 +38,10 @@ def population(query: str, window: Window) -> str:
 
 
 def sizes(groups: Sequence[Share], size: Callable[[Share], str]) -> str:
-    return "; ".join(f"{shortened(group.group, _LONGEST_NAME)}, {size(group)}" for group in groups)
+    return "; ".join(
+        f"{shortened(group.group, _LONGEST_NAME)}, {size(group)}" if group.variable else size(group)
+        for group in groups
+    )
 
 
 def left_out(groups: Sequence[Share], size: Callable[[Share], str]) -> Iterator[str]:

@@ -97,7 +97,7 @@ class Charts:
         ]
         facts = [
             *(["Each panel has its own scale."] if panels[1:] else []),
-            f"{'The groups: ' if variable else ''}{captions.sizes(shown, _size)}.",
+            f"{'The groups' if variable else 'In all'}: {captions.sizes(shown, _size)}.",
             *captions.left_out([group for group in groups if group not in shown], _size),
         ]
         title = f"{name}, by {self._by(variable)}"

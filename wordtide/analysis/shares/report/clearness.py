@@ -1,4 +1,4 @@
-"""Which differences are clear: significant, large enough to matter, and not a matter of course."""
+"""Which differences are clear: significant and large enough to matter. And which of those are news."""
 
 import re
 from collections.abc import Iterable
@@ -11,24 +11,40 @@ from wordtide.analysis.shares.report.records import Difference, Measure
 # themes, so theirs must be larger.
 _POINTS = 0.05
 _RATIO, _POINTS_WITH_RATIO = {True: 1.25, False: 1.5}, {True: 0.001, False: 0.02}
-# A theme that one group has so much more often is that group's own subject, or its language.
+# A theme that one group has so much more often is likely that group's own subject, or its language.
 _OWN_SUBJECT = 10
 # A theme whose posts are worth fewer independent ones is the work of a few accounts or templates.
 _LEAST_VOICES = 10
 
 
 def clear_differences(results: Results, tests: Iterable[Difference]) -> list[Difference]:
-    """Declared measures first, in the order of study.toml unless a group's name explains one. Then the largest."""
+    """Those that are significant, large and not against the codes, the largest first."""
+    clear = (
+        test
+        for test in tests
+        if test.is_significant
+        and not test.is_contradicted
+        and _is_large(test, results.measures[test.measure])
+    )
+    return sorted(clear, key=lambda test: -_least_effect(test))
+
+
+def worth_telling(results: Results, tests: Iterable[Difference]) -> list[Difference]:
+    """The clear differences of the declared measures in the order of study.toml, and then the others'.
+
+    One that is a matter of course comes later, or not at all if nobody asked about it.
+    """
     declared = [name.partition(".")[0] for name, measure in results.measures.items() if measure.is_declared]
-    found = []
-    for test in tests:
+    ranked = []
+    for test in clear_differences(results, tests):
         measure = results.measures[test.measure]
-        if test.is_significant and not test.is_contradicted and _is_large(test, measure):
-            is_named = _names_a_group(test, measure)
-            if measure.is_declared or not (is_named or _is_one_sided(results, test)):
-                place = declared.index(test.measure.partition(".")[0]) if measure.is_declared else 0
-                found.append(((not measure.is_declared, is_named, place, -_least_effect(test)), test))
-    return [test for _, test in sorted(found, key=lambda entry: entry[0])]
+        is_named = _names_a_group(test, measure)
+        if measure.is_declared:
+            ranked.append(((0, is_named, declared.index(test.measure.partition(".")[0])), test))
+        elif not is_named and _has_many_voices(results, test):
+            lower, higher = _shares(test)
+            ranked.append(((1, test.kind != "date" and higher > _OWN_SUBJECT * lower, 0), test))
+    return [test for _, test in sorted(ranked, key=lambda entry: entry[0])]
 
 
 def _shares(test: Difference) -> list[float]:
@@ -60,8 +76,12 @@ def _runs(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _is_one_sided(results: Results, test: Difference) -> bool:
-    lower, higher = _shares(test)
-    group = results.group(test.measure, test.variable, test.value_b)
-    voices = group.share * (group.effective_posts or 0) if group else 0
-    return (test.kind != "date" and higher > _OWN_SUBJECT * lower) or voices < _LEAST_VOICES
+def _has_many_voices(results: Results, test: Difference) -> bool:
+    """Whether the matching posts of the higher side do."""
+    is_of_the_rest = test.kind == "rest" and (test.difference or 0) < 0
+    group = (
+        results.overall(test.measure)
+        if is_of_the_rest
+        else results.group(test.measure, test.variable, test.value_b)
+    )
+    return group is not None and group.share * (group.effective_posts or 0) >= _LEAST_VOICES

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from math import isclose
 
-from wordtide.analysis.shares.report.clearness import clear_differences
+from wordtide.analysis.shares.report.clearness import worth_telling
 from wordtide.analysis.shares.report.numbers import interval, share
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import Difference, Measure
@@ -23,7 +23,7 @@ def tell(reader: Reader) -> Iterator[Finding]:
     counted_ones = [measure for measure in declared if results.overall(measure.measure)]
     tests = [test for name in results.measures for test in results.tests[name]]
     asked = [test for test in tests if results.measures[test.measure].is_declared]
-    clear = clear_differences(results, (test for test in tests if test.kind != "date"))
+    clear = worth_telling(results, (test for test in tests if test.kind != "date"))
     texts = []
     if declared and not (clear and results.measures[clear[0].measure].is_declared):
         no_difference = _no_difference([test for test in asked if test.kind != "date"])
@@ -98,7 +98,7 @@ def _others(results: Results, clear: list[Difference]) -> str:
 
 def _around_a_date(results: Results, tests: list[Difference]) -> str:
     """A change in all posts comes before one in a group."""
-    clear = sorted(clear_differences(results, tests), key=lambda test: test.variable is not None)
+    clear = sorted(worth_telling(results, tests), key=lambda test: test.variable is not None)
     if not clear:
         days = listed([day(tested) for tested in sorted({test.day for test in tests if test.day})])
         if all(test.untested for test in tests):

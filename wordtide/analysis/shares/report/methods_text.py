@@ -108,9 +108,9 @@ def _intervals(reader: Reader) -> Iterator[str]:
     units = reader.names("SELECT DISTINCT unit FROM measure_shares")
     by = "by author and by identical text" if "author" in units else "by identical text"
     yield (
-        f"A share's 95% interval is Clopper and Pearson's at the effective sample size ({_KORN}), from a jackknife variance "
-        f"({_JACKKNIFE}) clustered {by}{f' ({_MULTIWAY})' if set(units) != {'text'} else ''}. That variance was never "
-        "taken below the binomial one, nor below what the intraclass correlation of all groups implied."
+        f"A share's 95% interval is Clopper and Pearson's at the effective sample size ({_KORN}), from a jackknife "
+        f"variance ({_JACKKNIFE}) clustered {by}{f' ({_MULTIWAY})' if set(units) != {'text'} else ''}. That variance "
+        "was never taken below the binomial one, nor below what the intraclass correlation of all groups implied."
     )
     if reader.exists("FROM templates"):
         yield "The uses of one template counted as copies of one text."

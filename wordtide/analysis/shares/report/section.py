@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wordtide.analysis.shares.report import numbers
 from wordtide.analysis.shares.report.charts import MOST_PANELS, Charts, largest
-from wordtide.analysis.shares.report.clearness import clear_differences
+from wordtide.analysis.shares.report.clearness import clear_differences, worth_telling
 from wordtide.analysis.shares.report.figures import Figure
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import Difference, Measure, Share
@@ -132,7 +132,7 @@ def _details(
     Of too many, a dictionary's categories give way first, and of those the ones without a clear difference.
     """
     tests = [test for measure in declared for test in results.tests[measure.measure]]
-    tests = clear_differences(results, tests)
+    tests = worth_telling(results, tests)
     clear = list(dict.fromkeys(test.measure for test in sorted(tests, key=lambda test: test.kind == "date")))
 
     def rank(measure: Measure) -> tuple[bool, bool, int]:

@@ -87,7 +87,7 @@ def loading(name: str, study_folder: Path, key: str) -> Iterator[tuple[str, dict
 
 def load_model(name: str, study_folder: Path, key: str) -> Loaded:
     """An encoder without any head, and its tokenizer. `key` is the setting that names it, for messages."""
-    loaded, missing = _load("AutoModel", name, None, study_folder, key)
+    loaded, missing = _load("AutoModel", name, "main", study_folder, key)
     if any("pooler" not in weight for weight in missing):
         raise UserError(f"{key}: the model {name!r} {_INCOMPLETE}")
     if loaded.model.config.is_encoder_decoder or loaded.tokenizer.pad_token is None:
@@ -113,9 +113,7 @@ def load_classifier(name: str, revision: str, study_folder: Path, key: str) -> L
     return loaded
 
 
-def _load(
-    auto_class: str, name: str, revision: str | None, study_folder: Path, key: str
-) -> tuple[Loaded, set[str]]:
+def _load(auto_class: str, name: str, revision: str, study_folder: Path, key: str) -> tuple[Loaded, set[str]]:
     """Also the weights that its files lack. transformers fills those at random, and carries on."""
     with loading(name, study_folder, key) as (where, safely):
         import torch

@@ -6,7 +6,7 @@ WITH texts AS (
 digests AS (
     SELECT
         source, day, post_id,
-        if(regexp_matches(regexp_replace(text, '@[\w.@-]+', '', 'g'), '\S'), md5_number(text), NULL) AS digest,
+        if(regexp_matches(regexp_replace(text, '@[\w.@-]+', '', 'g'), '[^\s\pC]'), md5_number(text), NULL) AS digest,
         md5_number_lower('model ' || post_id) AS draw
     FROM texts
 )

@@ -53,7 +53,7 @@ _WORDS = {
     "subtheme",
 }
 # The tables hold these too.
-_QUOTED = {"query", "queries", "measures"}
+_QUOTED = {"query", "queries", "measures", "hypothesis"}
 _PROSE = {"title", *_QUOTED}
 # A handle, an address, or anything else that is written as they are.
 _ADDRESS = re.compile(

@@ -15,6 +15,7 @@ from wordtide.assets import model_measures
 from wordtide.assets.refresh import stale_steps
 from wordtide.core.errors import UserError
 from wordtide.orchestration.forgetting import erase
+from wordtide.report.shared_settings import Disguise
 from wordtide.report.sharing import shareable
 from wordtide.resources import text_classifier
 from wordtide.resources.forget_targets import Targets, find_targets
@@ -161,8 +162,10 @@ def test_forgetting_erases_a_texts_scores_and_no_others(study, fake):
     assert ([row[0] for row in scores(study)], fake.calls) == (["1-0", "1-3", "1-4"], 0)
 
 
-def test_scores_are_not_shared():
+def test_neither_scores_nor_a_handle_in_a_hypothesis_are_shared(tmp_path):
     assert not shareable([TABLES["model_scores"]])
+    write_settings(tmp_path, measures={"lies": {"model": "fake/model", "hypothesis": "@ann lies."}})
+    assert "ann" not in Disguise(load_study(tmp_path), lambda _: set()).quoted["@ann lies."]
 
 
 def test_damaged_readings_are_made_anew(study, caplog):

@@ -37,7 +37,7 @@ class ModelMeasure:
             self.measure,
             "model",
             f"The posts to which the model {self.model} (revision {self.revision[:12]}) gives {rule} for the "
-            f"label {' or '.join(self.yes_labels)}{asked}",
+            f"label {' or '.join(self.yes_labels)}{asked}, read without their links",
             posts=f"FROM model_scores WHERE measure = {literal(self.measure)} AND is_yes",
             made_from=made_from,
             one_in=self.one_in if self.judged else None,

@@ -12,7 +12,7 @@ from wordtide.analysis.variables.values import VARIABLE_TABLES, value_of
 from wordtide.assets.step import step
 from wordtide.core.errors import list_some
 from wordtide.core.fingerprint import fingerprint
-from wordtide.core.study import CODING_FOLDER, Study
+from wordtide.core.study import CODING_FOLDER, DRAWS_FOLDER, Study
 from wordtide.resources.build import Build
 from wordtide.resources.catalog import Catalog
 from wordtide.resources.coding.folders import file_digests, folder_of, records_in, sheets_in
@@ -114,7 +114,8 @@ def _tell_of_unread(study: Study, read: list[Path]) -> None:
     for path in sheets_in(study.folder / CODING_FOLDER):
         if path.resolve() not in taken:
             log.warning(
-                "%s is not read: it is not in the folder of a measure with a sample. If you renamed the measure, "
-                "give its folder the same name.",
+                "%s is not read. A sheet belongs in the folder of a measure that judges posts, beside that folder's "
+                "%s/. If you renamed the measure, give its folder the same name.",
                 path,
+                DRAWS_FOLDER,
             )

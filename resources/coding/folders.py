@@ -41,8 +41,9 @@ def file_digests(study_folder: Path) -> dict[str, str]:
     """The SHA-256 of each sheet and record, by its path within the study."""
     folders = drawn_folders(study_folder)
     paths = [path for folder in folders for path in (*records_in(folder).values(), *sheets_in(folder))]
-    # A sheet in the wrong place counts too, so that a run tells of it.
-    paths += sheets_in(study_folder / CODING_FOLDER) if folders else []
+    # A sheet in the wrong place, or without its record, counts too, so that a run tells of it.
+    if folders or any(study_folder.glob(f"{CODING_FOLDER}/*/sample-*")):
+        paths += sheets_in(study_folder / CODING_FOLDER)
     return {
         path.relative_to(study_folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
         for path in paths

@@ -36,7 +36,7 @@ def command(folder: Path, measure: str, size: int) -> None:
         require_up_to_date(study, catalog, steps_for(DRAWN_FROM), folder=quoted(folder), outside=False)
         with warehouse.connect(catalog, DRAWN_FROM) as connection:
             rows = connection.sql(
-                "SELECT measure, kind, is_declared, one_in, notice FROM measures ORDER BY place"
+                "SELECT measure, kind, is_declared, words[1], one_in, notice FROM measures ORDER BY place"
             )
             kind = _kind_of(measure, {name: rest for name, *rest in rows.fetchall()})
             sample = draw(study, connection, measure, kind, size)
@@ -67,11 +67,11 @@ def _kind_of(measure: str, measures: dict[str, list[object]]) -> str:
         raise UserError(
             f"There is no measure {measure!r}.{hint or known or ' Declare one in study.toml, under [measures.NAME].'}"
         )
-    kind, is_declared, one_in, notice = measures[measure]
+    kind, is_declared, word, one_in, notice = measures[measure]
     if kind == "theme" and not is_declared:
         raise UserError(
             f"A refresh can rename {measure}, and its codes would be lost. First declare it in study.toml, under "
-            f'[measures.NAME], as theme = "{measure.partition(":")[2]}".'
+            f'[measures.NAME], as theme = "{word}".'
         )
     if one_in is None:
         raise UserError(f"The measure {measure} has judged no post. {notice or ''}".strip())

@@ -99,8 +99,10 @@ def test_the_order_of_the_rows_gives_nothing_away(coded):
     assert [cell.value for cell in book.active[1]] == ["id", "coder 1", "coder 2", "coder 3", "text", "notes"]
 
 
-def test_a_wrong_name_is_refused(coded):
+def test_a_wrong_name_and_a_theme_that_a_refresh_may_rename_are_refused(coded):
     assert "Did you mean 'masks'?" in command("code", coded, "mask", code=2).output
+    [theme, *_] = wordtide.open(coded).measures.filter(kind="theme").to_dicts()
+    assert f'theme = "{theme["words"][0]}"' in command("code", coded, theme["measure"], code=2).output
 
 
 @pytest.mark.slow

@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 
 STRATA = pl.Enum(["yes", "nearest", "near", "far"])
 # A row for each post that a draw could take. `is_new` says that no earlier draw could.
-FRAME = pl.Schema({"key": pl.UInt64, "stratum": STRATA, "is_new": pl.Boolean, "is_drawn": pl.Boolean})
+FRAME = pl.Schema({"key": pl.UInt64(), "stratum": STRATA, "is_new": pl.Boolean(), "is_drawn": pl.Boolean()})
 
 # Of a sample, each stratum gets at least so much. The yeses need theirs for the precision.
 _LEAST_SHARES = np.array([0.15, 0.06, 0.04, 0])
+# The guess: the coders' yeses in each stratum for each of the measure's, and at most this share of the stratum.
+_GUESSED_POSTS, _MOST_GUESSED = np.array([0.75, 0.4, 0.3, 0.15]), np.array([0.75, 0.4, 0.25, 0.2])
 # Fewer rows than these are not worth setting apart for the old posts, and the new ones get as many more.
 _FEW_ROWS = 8
 
@@ -22,9 +24,9 @@ def draw_sample(posts: pl.DataFrame, size: int, random: np.random.Generator) -> 
     so that all of a stratum have the same chance. It then takes no row.
     """
     posts = posts.sort("key").with_columns(lot=random.permutation(len(posts)))
-    parts = [_with_strata(posts.filter(is_new=is_new)) for is_new in (False, True)]
+    old, new = (_with_strata(posts.filter(is_new=is_new)) for is_new in (False, True))
     drawn = []
-    for part, rows in zip(parts, _rows_of_old_and_new(*parts, size), strict=True):
+    for part, rows in zip((old, new), _rows_of_old_and_new(old, new, size), strict=True):
         strata = [part.filter(stratum=name).sort("lot") for name in STRATA.categories]
         sizes = np.array([len(stratum) for stratum in strata])
         free = sizes - np.array([stratum["is_listed"].sum() for stratum in strata])
@@ -66,7 +68,7 @@ def _allocation(sizes: NDArray[np.int64], free: NDArray[np.int64], rows: int) ->
     """Neyman's, under a guess at the coders' share of yeses in each stratum. A wrong guess only costs width."""
     found = sizes[0] / np.maximum(sizes, 1)
     # Even a stratum without a miss must be read to show that, so no guess is below 1%.
-    guess = np.clip([0.75, *np.minimum([0.4, 0.3, 0.15] * found[1:] + 0.01, [0.4, 0.25, 0.2])], 0.01, 1)
+    guess = np.minimum(_GUESSED_POSTS * found + 0.01, _MOST_GUESSED)
     need = sizes * np.sqrt(guess * (1 - guess))
     given = np.minimum(free, np.ceil(rows * _LEAST_SHARES).astype(np.int64) if rows >= len(sizes) else 0)
     # Row by row, to where it takes most off the variance.

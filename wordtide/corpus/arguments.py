@@ -1,5 +1,6 @@
 """Keyword arguments as the keys of a study's settings. Their names come from the settings' own models."""
 
+import os
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time
 from functools import cache
@@ -103,7 +104,7 @@ def with_whole_paths(keys: Document, folder: Path) -> Document:
     given = {
         key: keys[key] for key in ("path", "dictionary", "model") if isinstance(keys.get(key), str | Path)
     }
-    paths = {key: folder / Path(path).expanduser() for key, path in given.items()}
+    paths = {key: folder / os.path.expanduser(path) for key, path in given.items()}  # noqa: PTH111
     # A model that is no folder is one of the hub.
     return keys | {key: str(path) for key, path in paths.items() if key != "model" or path.exists()}
 

@@ -28,7 +28,9 @@ def test_links_lead_somewhere_and_settings_are_valid(page):
         if re.match(r"#.*\breview\.toml\n", example):
             assert ReviewFile.model_validate(tomllib.loads(example)).domains
         else:
-            assert parse_settings(around | tomllib.loads(example)).sources
+            shown = around | tomllib.loads(example)
+            shown["sources"] = {name: sources.get(name, {}) | keys for name, keys in shown["sources"].items()}
+            assert parse_settings(shown).sources
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

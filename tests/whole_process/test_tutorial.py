@@ -32,7 +32,7 @@ def test_every_command_prints_what_the_page_claims(tmp_path, monkeypatch):
             for claim in claims:
                 assert any(re.fullmatch(pattern_of(claim), line) for line in lines), f"{claim}\n\n{printed}"
             ran.add(arguments[0])
-    assert ran == {"demo", "init", "run", "sql", "posts", "freeze", "export"}
+    assert ran == {"demo", "init", "run", "sql", "posts", "code", "freeze", "export"}
     assert "Semantic domains." in (tmp_path / "flood/frozen/submitted/report.html").read_text(
         encoding="utf-8"
     )

@@ -15,7 +15,8 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import polars as pl
 from helpers.studies import CORPORA, make, process, write_settings
 
-WORDS = "impeach mask border climat gun tax health vet farm china trump job school opioid wall iran vot abort drug trade"
+WORDS = """impeach mask border climat gun tax health vet farm china
+trump job school opioid wall iran vot abort drug trade"""
 STUDY = {"sources": {"congress": {"paths": ["*.parquet"]}}, "shares": {"every": "week"}}
 MEASURES = {"measures": {word: {"query": f"{word}*"} for word in WORDS.split()}}
 
@@ -30,17 +31,15 @@ def seconds_of_run(folder: Path) -> float:
 def main(folder: Path) -> None:
     posts = pl.read_csv(sorted((CORPORA / "congress-tweets").glob("*.csv.zst")), infer_schema=False)
     day = pl.col("created_at").str.to_datetime("%a %b %d %H:%M:%S %z %Y").dt.date()
-    posts.filter(day < day.max()).write_parquet(folder / "earlier.parquet")
-    write_settings(folder, **STUDY)
-    fresh = seconds_of_run(folder)
-    write_settings(folder, **STUDY, **MEASURES)
-    # This run starts anew and draws the whole report again, so it overstates what the measures add.
-    added = seconds_of_run(folder)
-    print(
-        f"A run takes {fresh:.0f} s. One that only adds the measures takes {added:.0f} s, or {added / fresh:.0%}."
-    )
-    posts.filter(day == day.max()).write_parquet(folder / "last.parquet")
-    print("Matched after a new day:", *make(folder, "query_matches")["query_matches"])
+    seconds = {}
+    for name, measures in {"without": {}, "with": MEASURES}.items():
+        write_settings(folder / name, **STUDY, **measures)
+        posts.filter(day < day.max()).write_parquet(folder / name / "earlier.parquet")
+        seconds[name] = seconds_of_run(folder / name)
+        print(f"A fresh run {name} the measures takes {seconds[name]:.1f} s.")
+    print(f"They add {seconds['with'] / seconds['without'] - 1:.0%}.")
+    posts.filter(day == day.max()).write_parquet(folder / "with" / "last.parquet")
+    print("Matched after a new day:", *make(folder / "with", "query_matches")["query_matches"])
 
 
 if __name__ == "__main__":

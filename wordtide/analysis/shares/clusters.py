@@ -36,7 +36,7 @@ class _Pieces:
         self.cluster, self.cell = np.divmod(keys, design.cells)
         self.size = size = np.bincount(piece, design.weight[posts], len(keys))
         self.count = np.bincount(self.cell, minlength=design.cells)
-        self.concentration = np.bincount(self.cell, size**2, design.cells)[:, None]
+        self.concentration = np.bincount(self.cell, size**2, design.cells).astype(np.float64)[:, None]
         """The chance that two of a cell's posts are of one cluster."""
         scale = _ratio(np.ones(len(keys)), np.where(size < 1 - 1e-9, 1 - size, 0))
         self._scaled = size * scale

@@ -80,7 +80,7 @@ class Tests:
                 "unit": clusters.name(rows),
                 "untested": "The two groups have no posts from the same days.",
             }
-        rows, side, weight = (column[weight > 0] for column in (rows, side, weight))
+        rows, side, weight = rows[weight > 0], side[weight > 0], weight[weight > 0]
         design, matches = Design(side, clusters.clusterings(rows), weight), self.matches[rows]
         found = self._described(clusters, rows, design, matches)
         if "untested" in found:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv, ndtr, stdtr, stdtrit
 
-from wordtide.analysis.shared.arrays import Floats
+from wordtide.analysis.shared.arrays import Floats, Integers
 from wordtide.analysis.shares.clusters import Estimate
 from wordtide.analysis.shares.settings import ALPHA
 
@@ -26,7 +26,7 @@ class Difference(NamedTuple):
     p: Floats
 
 
-def share_interval(estimate: Estimate, posts: Floats) -> tuple[Floats, Floats, Floats]:
+def share_interval(estimate: Estimate, posts: Integers) -> tuple[Floats, Floats, Floats]:
     """The two ends, and the effective sample size after the degrees of freedom have cut it."""
     level = 1 - ALPHA / 2
     cut = (stdtrit(np.maximum(posts - 1, 1), level) / stdtrit(estimate.df, level)) ** 2

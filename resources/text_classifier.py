@@ -17,7 +17,8 @@ from wordtide.resources.readings import Reading
 # Weights, settings and vocabularies. A folder's card and the leftovers of training change no score.
 _SHAPE_SCORES = {".safetensors", ".json", ".txt", ".model", ".codes", ".spm", ".tiktoken"}
 _CARD = "README.md"
-_TOKENS_A_GPU_BATCH = 2048
+# By device. On a CPU it is one text, since more are hardly quicker.
+_TOKENS_A_BATCH = {"cuda": 2048, "mps": 2048}
 _TEXTS_AT_ONCE = 4096
 
 
@@ -80,8 +81,7 @@ class Scorer:
     """A loaded classifier.
 
     A text's scores do not depend on which texts are read with it, so a refresh equals a fresh run to the last bit.
-    Padding and a batch's size both change the rounding. So a batch has texts of one length, and always as many: on a
-    CPU one, where more are hardly quicker.
+    Padding and a batch's size both change the rounding. So a batch has texts of one length, and always as many.
     """
 
     def __init__(
@@ -110,8 +110,8 @@ class Scorer:
                 by_length[len(tokens["input_ids"])].append((digest, tokens, is_truncated))
             for length, alike in by_length.items():
                 # A model without a padding token refuses a batch.
-                is_single = self._model.device.type == "cpu" or self._model.config.pad_token_id is None
-                size = 1 if is_single else max(_TOKENS_A_GPU_BATCH // length, 1)
+                room = _TOKENS_A_BATCH.get(self._model.device.type, 0)
+                size = 1 if self._model.config.pad_token_id is None else max(room // length, 1)
                 for first in range(0, len(alike), size):
                     names, rows, cut = zip(*alike[first : first + size], strict=True)
                     yield from map(Reading, names, self._scores([*rows, *rows[:1] * (size - len(rows))]), cut)

@@ -10,6 +10,7 @@ from helpers.studies import make, neural, rows, write_study
 
 import wordtide
 from wordtide.core.errors import UserError
+from wordtide.resources import text_classifier
 from wordtide.resources.text_classifier import Scorer, describe
 
 SENTIMENT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
@@ -80,6 +81,16 @@ def test_a_texts_scores_do_not_depend_on_the_others(tmp_path):
     _, together = read(tiny_model(tmp_path), texts)
     assert [reading.is_truncated for reading in together[:3]] == [False, False, True]
     assert np.array_equal(together[1].scores, read(tmp_path, texts[1:2])[1][0].scores)
+
+
+@neural
+def test_batches_as_on_a_gpu_give_each_text_its_own_scores(tmp_path, monkeypatch):
+    texts = [*(letter * 6 for letter in "abcdefg"), *TEXTS]
+    _, singly = read(tiny_model(tmp_path), texts)
+    monkeypatch.setitem(text_classifier._TOKENS_A_BATCH, "cpu", 32)
+    _, batched = read(tmp_path, texts)
+    assert np.allclose([one.scores for one in batched], [one.scores for one in singly], atol=1e-6)
+    assert [one.is_truncated for one in batched] == [one.is_truncated for one in singly]
 
 
 def with_settings(folder, **settings):

@@ -57,7 +57,8 @@ def _changed_table(study: Study, catalog: Catalog) -> str | None:
 )
 def variable_values(build: Build) -> None:
     """A joined variable's part is the SHA-256 of its table."""
-    study, names, digests = build.study, variable_names(build.study), table_digests(build.study)
+    study, digests = build.study, table_digests(build.study)
+    names = variable_names(study, {file.file for file in build.catalog.inputs})
     build.parts.clear()
     build.parts.update({"": fingerprint(build.code, _settings(study), build.catalog.stamps["raw_posts"])})
     build.parts.update(digests)

@@ -15,6 +15,8 @@ from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.study import Study
 from wordtide.resources.barriers import files_read
+from wordtide.resources.coding.folders import coding_files
+from wordtide.resources.dictionaries import dictionary_paths
 from wordtide.resources.input_files import export_files, stat_of
 from wordtide.resources.joined_tables import table_paths
 from wordtide.resources.series import series_files
@@ -57,7 +59,7 @@ def watch_sensor(folder: Path, job_name: str, request: dg.RunRequest) -> dg.Sens
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def on_change(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Refreshes the study when a source's files, a series' file, a table or study.toml change."""
+        """Refreshes the study when study.toml, a file that it names or a coded sheet changes."""
         try:
             study = load_study(folder)
             if not study.settings.schedule.watch:
@@ -69,6 +71,8 @@ def watch_sensor(folder: Path, job_name: str, request: dg.RunRequest) -> dg.Sens
                 *(path for paths in series.values() for path in paths),
                 *files_read(study).values(),
                 *table_paths(study).values(),
+                *dictionary_paths(study).values(),
+                *coding_files(folder),
             ]
             if any(0 <= time.time() - path.stat().st_mtime < _SETTLED_SECONDS for path in files):
                 return dg.SkipReason("A file is still being written.")

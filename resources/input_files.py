@@ -11,6 +11,7 @@ from pathlib import Path
 from wordtide.analysis.barriers.settings import Barriers
 from wordtide.analysis.cascade.settings import Review
 from wordtide.analysis.leads.settings import Series
+from wordtide.analysis.measures.settings import dictionary_files
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, list_some
 from wordtide.core.fingerprint import fingerprint
@@ -81,6 +82,7 @@ def files_without_posts(study: Study, pattern: str) -> set[Path]:
         UNMATCHED_FILE,
         *(table.path for table in (settings[Barriers].tables.values() if settings.get(Barriers) else ())),
         *(joined.path for joined in settings.named(JoinedVariable).values()),
+        *dictionary_files(settings).values(),
         *(series.path for series in settings.named(Series).values()),
         *(settings.text.keep, settings.text.drop, settings.text.include),
         *(
@@ -103,8 +105,8 @@ def source_files(
     found: dict[Path, tuple[str, Path, str]] = {}
     for pattern in study.patterns(name):
         # Braces that were a folder's own do not come to stand for its neighbours once it is gone.
-        braces = [f"{{{variable}}}" for variable in variables_in(study.folder, pattern)]
-        if any(own in file.file for own in braces for file in known if file.pattern == pattern):
+        read = [file.file for file in known if file.pattern == pattern]
+        if variables_in(study.folder, pattern) != variables_in(study.folder, pattern, read):
             continue
         paths, others_found = export_files(study, name, pattern)
         passed_over += others_found

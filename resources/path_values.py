@@ -14,10 +14,10 @@ from wordtide.ingest.variable_cells import as_value
 from wordtide.resources.catalog import InputFile
 
 
-def patterns_with_variables(study: Study) -> dict[str, dict[str, list[str]]]:
+def patterns_with_variables(study: Study, read: Collection[str] = ()) -> dict[str, dict[str, list[str]]]:
     """For each source that has such paths, those with their variables."""
     found = {
-        name: {path: names for path in source.paths if (names := variables_in(study.folder, path))}
+        name: {path: names for path in source.paths if (names := variables_in(study.folder, path, read))}
         for name, source in study.settings.sources.items()
     }
     for source, patterns in found.items():
@@ -31,7 +31,7 @@ def patterns_with_variables(study: Study) -> dict[str, dict[str, list[str]]]:
 
 def values_by_file(study: Study, files: Collection[InputFile]) -> pl.DataFrame:
     """Source, file, and its values as the JSON object `from_path`. Of several paths that fit, the first counts."""
-    patterns, rows = patterns_with_variables(study), []
+    patterns, rows = patterns_with_variables(study, {file.file for file in files}), []
     for source, with_variables in patterns.items():
         own = sorted({file.file for file in files if file.source == source})
         for pattern, names in with_variables.items():

@@ -37,14 +37,19 @@ def sheets_in(folder: Path) -> list[Path]:
     ]
 
 
-def file_digests(study_folder: Path) -> dict[str, str]:
-    """The SHA-256 of each sheet and record, by its path within the study."""
+def coding_files(study_folder: Path) -> list[Path]:
+    """Each sheet and record."""
     folders = drawn_folders(study_folder)
     paths = [path for folder in folders for path in (*records_in(folder).values(), *sheets_in(folder))]
     # A sheet in the wrong place, or without its record, counts too, so that a run tells of it.
     if folders or any(study_folder.glob(f"{CODING_FOLDER}/*/sample-*")):
         paths += sheets_in(study_folder / CODING_FOLDER)
+    return paths
+
+
+def file_digests(study_folder: Path) -> dict[str, str]:
+    """The SHA-256 of each of those, by its path within the study."""
     return {
         path.relative_to(study_folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
-        for path in paths
+        for path in coding_files(study_folder)
     }

@@ -1,5 +1,7 @@
 """The assets as Dagster sees them, run in this process."""
 
+import os
+import time
 from datetime import date, timedelta
 
 import dagster as dg
@@ -270,3 +272,33 @@ def test_the_sensor_asks_for_one_run_a_change(study):
     assert "still being written" in sensor(context).skip_message
     (study / "study.toml").write_text("seed = 1")
     assert "unknown key" in sensor(context).skip_message
+
+
+def test_the_sensor_sees_an_edited_table_dictionary_or_coded_sheet(study):
+    def save(name, text, age=60):
+        (path := study / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        os.utime(path, (time.time() - age,) * 2)
+
+    edits = {
+        "kinds.csv": "source,kind\na,{}\nb,blog\n",
+        "words.yml": "animals:\n  - {}\n",
+        "coding/own/sample-1.csv": "id,code\nBCDF-001,{}\n",
+    }
+    for name, text in edits.items():
+        save(name, text.format("no"))
+    write_settings(
+        study,
+        sources={name: {"paths": [name]} for name in "ab"},
+        variables={"kind": {"path": "kinds.csv", "key": "source"}},
+        measures={"own": {"dictionary": "words.yml"}},
+    )
+    sensor = study_definitions(load_study(study)).resolve_sensor_def("on_change")
+    context = dg.build_sensor_context(dg.DagsterInstance.ephemeral())
+    sensor(context)
+    for name, text in edits.items():
+        assert "Nothing has changed" in sensor(context).skip_message
+        save(name, text.format("y"), age=0)
+        assert "still being written" in sensor(context).skip_message
+        save(name, text.format("yes"))
+        assert isinstance(sensor(context), dg.RunRequest), name

@@ -23,6 +23,9 @@ def test_a_stored_study_opens_whole_and_runs_on(tmp_path, version):
     assert min(expected[name]["rows"] for name in ("raw_posts", "domain_words", "ztest_deltas")) > 0
     assert table_digests(study, columns) == table_digests(study / "frozen" / "v1", columns) == expected
 
+    listed = command("posts", study, "--frozen", "v1", "--count").stdout
+    assert 0 < int(listed) <= expected["raw_posts"]["rows"]
+
     # Some of its posts are in no file any more, and one is forgotten.
     make(study)
     assert table_digests(study, {"raw_posts": columns["raw_posts"]}) == {"raw_posts": expected["raw_posts"]}

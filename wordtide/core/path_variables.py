@@ -4,6 +4,7 @@ import fnmatch
 import glob
 import os
 import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
@@ -17,10 +18,15 @@ def braced_names(pattern: str) -> list[str]:
     return list(dict.fromkeys(_BRACED.findall(pattern)))
 
 
-def variables_in(study_folder: Path, pattern: str) -> list[str]:
-    """The names in braces, but for those that a file or folder really has in its name."""
+def variables_in(study_folder: Path, pattern: str, read: Collection[str] = ()) -> list[str]:
+    """The names in braces, but for those that a file or folder really has in its name.
+
+    `read` has the names of the files that a study has read, which may be gone.
+    """
 
     def is_real(name: str) -> bool:
+        if any(f"{{{name}}}" in file for file in read):
+            return True
         start = re.findall(rf"(?s).*?\{{{name}\}}[^/{re.escape(os.sep)}]*", pattern)[0]
         return any(
             any(glob.iglob(os.path.expanduser(written), root_dir=study_folder, recursive=True))  # noqa: PTH111, PTH207

@@ -235,7 +235,7 @@ class Schedule(Section):
     cron: str = "0 * * * *"
     """A cron expression, in the study's time zone. `""` is never."""
     watch: bool = True
-    """Also refresh when a source's files, a series' file or study.toml change."""
+    """Also refresh when study.toml, a file that it names or a coded sheet changes."""
 
 
 class Settings(Section):

@@ -105,6 +105,17 @@ def test_keys_meet_whatever_stands_before_them():
     assert notes.is_empty()
 
 
+def test_a_name_with_spaces_meets_a_folders_and_handles_stay_apart():
+    listed = ["New York", "North Dakota", "New Mexico", "jane_doe", "Rhode Island", "rhode_island"]
+    wanted = {"new_york": 0, "north-dakota": 1, "NewMexico": 2, "janedoe": None, "rhode_island": 5}
+    rows = pl.DataFrame({"line": range(6), "key": listed, "value": listed})
+    found, notes = joined(pl.DataFrame({"key": list(wanted), "posts": 1}), rows)
+    assert dict(found.select("key", "value").rows()) == {
+        key: None if at is None else listed[at] for key, at in wanted.items()
+    }
+    assert sorted(notes["value"]) == ["Rhode Island", "jane_doe", "janedoe"]
+
+
 @pytest.mark.parametrize(
     ("pattern", "file", "wanted"),
     [

@@ -194,12 +194,23 @@ def test_variables_change_no_id_or_digest_and_reach_a_post_from_a_twin_without_i
 def test_a_folders_own_braces_never_stand_for_its_neighbours(tmp_path):
     write_posts(tmp_path / "{final}" / "a.csv", [post(1)])
     write_posts(tmp_path / "draft" / "a.csv", [post(2)])
-    write_settings(tmp_path, sources={"posts": {"paths": ["{final}/*.csv"]}})
+    write_posts(tmp_path / "other" / "a.csv", [post(3)])
+    write_settings(tmp_path, sources={"posts": {"paths": ["{final}/*.csv", "other"]}})
     assert variable_names(load_study(tmp_path)) == ["source", "community"]
     make(tmp_path, "raw_posts")
     shutil.rmtree(tmp_path / "{final}")
-    make(tmp_path, "raw_posts")
-    assert wordtide.open(tmp_path).raw_posts["post_id"].to_list() == ["p1"]
+    make(tmp_path, "variable_values")
+    results = wordtide.open(tmp_path)
+    assert results.raw_posts.select("post_id", "variables").rows() == [("p1", None), ("p3", None)]
+    assert set(results.variable_values["variable"]) == {"source", "community"}
+
+
+def test_a_dictionary_among_the_exports_is_no_export(tmp_path):
+    write_posts(tmp_path / "a.csv", [post(1)])
+    (tmp_path / "words.csv").write_text("DicTerm,cover\nmask*,X\n")
+    write_settings(tmp_path, measures={"own": {"dictionary": "words.csv"}})
+    make(tmp_path, "import_ledger")
+    assert wordtide.open(tmp_path).import_ledger["file"].to_list() == ["a.csv"]
 
 
 def test_thousands_of_values_are_refused_as_groups_and_serve_as_keys(tmp_path):

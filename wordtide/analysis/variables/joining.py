@@ -34,15 +34,24 @@ def distinct_rows(rows: pl.DataFrame) -> pl.DataFrame:
     return keyed.unique("folded", keep="first", maintain_order=True)
 
 
+def _as_in_table(keys: pl.Series, listed: pl.Series) -> pl.Series:
+    """Folded keys, where a folder's `new_york` is the table's `new york`. Handles have no space, so they stay apart."""
+    squeezed = pl.col("key").str.replace_all(r"[ _-]+(\pL)", "${1}")
+    unlisted = keys.to_frame("key").unique().filter(~pl.col("key").is_in(listed.implode()))
+    pairs = unlisted.join(
+        listed.to_frame("key").select(listed="key", squeezed=squeezed), left_on=squeezed, right_on="squeezed"
+    ).filter(pl.col("key").is_unique(), (pl.col("key") + pl.col("listed")).str.contains(" "))
+    return keys.replace(pairs["key"], pairs["listed"])
+
+
 def joined(posts: pl.DataFrame, rows: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
     """What the table gives for each of the posts' keys, and notes on the keys that found nothing on either side.
 
     `posts` has `key` and `posts`, and gets `value`. `rows` has `line`, `key` and `value`.
     """
     table = distinct_rows(rows)
-    found = posts.with_columns(folded=join_key(pl.col("key"))).join(
-        table.drop("key"), on="folded", how="left"
-    )
+    keys = _as_in_table(posts.select(join_key(pl.col("key"))).to_series(), table["folded"])
+    found = posts.with_columns(folded=keys).join(table.drop("key"), on="folded", how="left")
     by_key = found.group_by("key", "folded", "line", "value").agg(pl.col("posts").sum())
     again = rows.filter(join_key(pl.col("key")).is_first_distinct().not_()).select(
         "line", folded=join_key(pl.col("key"))

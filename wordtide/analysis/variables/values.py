@@ -1,6 +1,6 @@
 """A post's values as SQL, on any table with the columns `source`, `community`, `author` and `variables`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import duckdb
 import polars as pl
@@ -28,15 +28,24 @@ ALL_AS_WRITTEN = """unnest(map_entries(map_concat(
 Where = Mapping[str, str | Sequence[str]]
 
 
-def variable_names(study: Study) -> list[str]:
-    """`source` and `community`, then those of the sources, then the joined ones."""
+def variable_names(study: Study, read: Collection[str] = ()) -> list[str]:
+    """`source` and `community`, then those of the sources, then the joined ones. `read` is as for `variables_in`."""
     own = (
         name
         for source in study.settings.sources.values()
-        for names in (*(variables_in(study.folder, path) for path in source.paths), source.variables)
+        for names in (*(variables_in(study.folder, path, read) for path in source.paths), source.variables)
         for name in names
     )
     return list(dict.fromkeys([*BUILT_IN_VARIABLES, *own, *study.settings.named(JoinedVariable)]))
+
+
+def stored_variables(study: Study, connection: duckdb.DuckDBPyConnection) -> list[str]:
+    """Those that its tables know. A result that was frozen before there were variables has none."""
+    try:
+        stored = connection.sql("SELECT DISTINCT variable FROM variable_values").fetchall()
+    except duckdb.CatalogException:
+        return []
+    return [name for name in variable_names(study) if (name,) in stored]
 
 
 def joined_on(study: Study, name: str) -> list[str]:

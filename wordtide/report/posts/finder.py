@@ -17,7 +17,7 @@ from wordtide.analysis.leads.series import series_condition
 from wordtide.analysis.profiles.held_terms import held_terms
 from wordtide.analysis.profiles.reference import reference_of
 from wordtide.analysis.slices.members import members_by_slice
-from wordtide.analysis.variables.values import having_values, value_of, variable_names
+from wordtide.analysis.variables.values import having_values, stored_variables, value_of
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.core.variable_names import BUILT_IN_VARIABLES
@@ -103,7 +103,8 @@ class Finder:
             counts = "score, holds_seed,"
             own = f"FROM domain_posts WHERE seed = {literal(selection.words[0])}"
             rows = f"FROM ({own}) SEMI JOIN ({rows}) USING (source, post_id)"
-        names = [name for name in variable_names(self._study) if name not in BUILT_IN_VARIABLES]
+        stored = stored_variables(self._study, self._connection)
+        names = [name for name in stored if name not in BUILT_IN_VARIABLES]
         values = "".join(f'{value_of(self._study, name)} AS "{name} (variable)", ' for name in names)
         listed = self._connection.sql(
             f"SELECT source, post_id, posted_at, author, community, {values} url, {counts} text "

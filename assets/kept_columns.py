@@ -15,27 +15,41 @@ KEPT_COLUMNS = "kept columns"
 
 
 def follow_renamed_variables(build: Build, store: RowStore, survey: Survey) -> dict[str, str]:
-    """Where a kept column has a new name, give that to the rows that cannot be read again. Returns the part."""
-    columns: dict[str, dict[str, str]] = json.loads(build.parts.get(KEPT_COLUMNS, "{}"))
+    """In the rows that cannot be read again, move each kept column to its present name. Returns the part.
+
+    A column that is kept no longer waits under a name that no variable can have. So its old name is free for another
+    column, and it is there if it is wanted again.
+    """
+    recorded: dict[str, dict[str, str]] = json.loads(build.parts.get(KEPT_COLUMNS, "{}"))
+    # A source that is new may be one of these under another name.
+    of_former = {
+        variable: column
+        for name in sorted(recorded.keys() - build.settings.sources.keys())
+        for variable, column in recorded[name].items()
+    }
+    columns = {}
     for name, source in build.settings.sources.items():
-        before = columns.get(name, {})
-        copies = [
-            f"{literal(new)}, json_extract(variables, {literal('/' + old)})"
-            for new, column in source.variables.items()
-            for old in [old for old in before if before[old] == plain(column)][-1:]
-            if before.get(new) != plain(column)
-        ]
+        before = recorded.get(name, of_former)
+        now = {variable: plain(column) for variable, column in source.variables.items()}
+        now |= {f"({column})": column for column in before.values() if column not in now.values()}
         files = [file for file in (*survey.kept, *survey.displaced.values()) if file.source == name]
-        if copies and files:
-            renamed = (
-                f"nullif(json_merge_patch(variables, json_object({', '.join(copies)}))::VARCHAR, '{{}}')"
-            )
-            store.replace(files, f"SELECT * REPLACE ({renamed} AS variables) FROM ({store.rows(files)})")
-        if now := {new: plain(column) for new, column in source.variables.items()}:
-            columns[name] = {
-                old: column for old, column in before.items() if column not in now.values()
-            } | now
-    return {KEPT_COLUMNS: json.dumps(columns)} if columns else {}
+        if before and now != before and files:
+            moved = _moved(before, now)
+            store.replace(files, f"SELECT * REPLACE ({moved} AS variables) FROM ({store.rows(files)})")
+        if now:
+            columns[name] = now
+    return {KEPT_COLUMNS: json.dumps(columns, sort_keys=True)} if columns else {}
+
+
+def _moved(before: dict[str, str], now: dict[str, str]) -> str:
+    """The SQL for `variables` under the names of `now`. Both give each name's column."""
+    cells = {column: f"json_extract(variables, {literal('/' + name)})" for name, column in before.items()}
+    # In a patch, null takes a key away.
+    patch = dict.fromkeys(before, "NULL") | {
+        name: cells[column] for name, column in now.items() if column in cells
+    }
+    members = ", ".join(f"{literal(name)}, {cell}" for name, cell in sorted(patch.items()))
+    return f"nullif(json_merge_patch(coalesce(variables, '{{}}'), json_object({members}))::VARCHAR, '{{}}')"
 
 
 def refuse_missing_columns(build: Build, survey: Survey) -> None:

@@ -146,6 +146,20 @@ def test_posts_whose_files_are_gone_keep_their_values_under_new_names(folder):
     write_settings(folder, sources={"posts": renamed}, timezone="Asia/Tokyo")
     make(folder, "variable_values")
     assert values(folder, "place", "tag") == before
+    disputed = "SELECT variable, posts FROM variable_notes WHERE kind = 'disputed'"
+    assert wordtide.open(folder).sql(disputed).rows() == [("place", 1)]
+
+
+def test_a_name_that_goes_to_another_column_takes_no_values_with_it(folder):
+    before = values(folder, "flair")
+    shutil.rmtree(folder / "states")
+    write_settings(folder, sources={"posts": SOURCE | {"variables": {"flair": "author"}}})
+    make(folder, "variable_values")
+    found = values(folder, "flair")
+    assert (found["p2"], found["p7"]) == ((None,), ("ann",))
+    write_settings(folder, sources={"renamed": SOURCE | {"variables": {"tag": "link_flair_text"}}})
+    make(folder, "variable_values")
+    assert values(folder, "tag") == before
 
 
 def test_recovered_posts_have_their_values(folder):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 
+import pandas as pd
 import polars as pl
 import pytest
 from helpers.notebook_posts import SEASONS, SPRING, WINTER, small_frame, steps_run, write_small_study
@@ -185,3 +186,23 @@ def test_shares_by_a_column_of_the_frame_equal_a_plain_count():
         corpus.shares("tea", by="wrd")
     with pytest.raises(UserError, match="Two different measures are called 'tea'"):
         corpus.shares("tea", "tea*")
+
+
+@slow
+def test_a_column_of_any_name_selects_and_groups():
+    columns = {
+        "News Desk": ["a", "a", None, "b"],
+        "source": ["x", "y", "y", "y"],
+        2020: [1.0, None, 1.0, 1.0],
+    }
+    frame = pd.DataFrame({"date": "2024-03-01", "text": ["tea", "rain", "more tea", "mud"]} | columns)
+    corpus = wordtide.Corpus(frame)
+    shares = corpus.shares("tea", by=list(columns)).measure_shares.filter(pl.col("period").is_null())
+    assert set(shares.drop_nulls("variable")["variable", "value", "posts", "matching"].rows()) == {
+        *(("news_desk", "a", 2, 1), ("news_desk", "b", 1, 0), ("news_desk", None, 1, 1)),
+        *(("own_source", "x", 1, 1), ("own_source", "y", 3, 1)),
+        *(("column_2020", "1", 3, 2), ("column_2020", None, 1, 0)),
+    }
+    blank = corpus.slice(where={"News Desk": [None, "b"]})
+    compared = corpus.compare(blank, corpus.slice(where={2020: float("nan")})).distinct_posts
+    assert dict(compared["slice"].value_counts().rows()) == {blank.name: 2, "2020 = (no value)": 1}

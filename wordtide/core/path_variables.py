@@ -8,7 +8,9 @@ from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
-_BRACED = re.compile(r"\{([^\W\d][\w-]*)\}")
+from wordtide.core.variable_names import NAME_PATTERN
+
+_BRACED = re.compile(rf"\{{({NAME_PATTERN})\}}")
 _SIGN = re.compile(rf"{_BRACED.pattern}|(?<![^/])\*\*(?:/|$)|\[!?+.[^\]]*\]|.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:[^/]+/)*?", "**": ".*", "*": "[^/]*?", "?": "[^/]"}
 

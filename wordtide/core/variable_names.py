@@ -8,10 +8,11 @@ from pydantic import AfterValidator
 BUILT_IN_VARIABLES = ("source", "community")
 # No variable, since no table may be by author. A table can be joined on it all the same.
 AUTHOR = "author"
+NAME_PATTERN = r"[^\W\d][\w-]*"
 
 
 def checked_variable_name(name: str) -> str:
-    if not re.fullmatch(r"[^\W\d][\w-]*", name):
+    if not re.fullmatch(NAME_PATTERN, name):
         raise ValueError("a variable's name starts with a letter, and may hold letters, digits, '_' and '-'.")
     if name in (*BUILT_IN_VARIABLES, AUTHOR):
         raise ValueError(f"every post has its own {name!r}. Give the variable another name.")

@@ -9,6 +9,7 @@ from wordtide.core.review import ReviewFile
 from wordtide.core.study import Study
 from wordtide.core.variable_names import BUILT_IN_VARIABLES
 from wordtide.corpus.arguments import Document, merged, plain
+from wordtide.corpus.frames import ONLY_SOURCE, column_name, variable_for
 from wordtide.corpus.measures import declared_measures
 from wordtide.corpus.messages import Wording
 from wordtide.corpus.result import Question, Result
@@ -40,7 +41,9 @@ class Call:
         self._declared = {table: self.document.get(table, {}) for table in ("slices", "comparisons")}
         self.document |= {"slices": {}, "comparisons": {}}
         for table in ("shares", "leads"):
-            self._keep_columns(unpacked([self.document.get(table, {}).get("by") or []]))
+            if by := self.document.get(table, {}).get("by"):
+                variables = [self._variable(name) for name in unpacked([by])]
+                self.document[table]["by"] = variables if isinstance(by, list) else variables[0]
         self._passed: dict[str, Slice] = {}
         self._named: dict[str, str] = {}
         for table, key in (("cascade", "slice"), ("meaning", "follow")):
@@ -55,8 +58,11 @@ class Call:
             is_the_studys = given.name in self._declared["slices"]
             if is_the_studys or self._passed.setdefault(given.name, given) != given:
                 raise UserError(f"Two different slices are called {given.name!r}. Give one another `name`.")
-            self.document["slices"][given.name] = given.keys
-            self._keep_columns(list(given.keys.get("where", ())))
+            self.document["slices"][given.name] = given.keys | {
+                "where": {
+                    self._variable(name): values for name, values in given.keys.get("where", {}).items()
+                }
+            }
             return given.name
         if not isinstance(given, str):
             raise UserError(
@@ -68,20 +74,31 @@ class Call:
             self.document["slices"].setdefault(given, self._declared["slices"][given])
         return given
 
-    def _keep_columns(self, names: Sequence[object]) -> None:
-        """A frame's column becomes a variable by being named as one."""
-        sources = self.document["sources"]
-        known = {
-            *BUILT_IN_VARIABLES,
-            *(name for keys in sources.values() for name in keys.get("variables", ())),
+    def _variable(self, given: object) -> object:
+        """The variable that a name stands for. A frame's column becomes one by being named so."""
+        if not self._columns:
+            return given
+        name, sources = column_name(given), self.document["sources"]
+        kept = {
+            variable: column for keys in sources.values() for variable, column in keys["variables"].items()
         }
-        offered = sorted(known.union(*self._columns.values()))
-        for name in (name for name in names if self._columns and name not in offered):
-            hint = did_you_mean(str(name), offered) or f" The corpus has: {list_some(offered, 20)}."
-            raise UserError(f"There is no column or variable {name!r}.{hint}")
-        for source, columns in self._columns.items():
-            if new := {name: name for name in columns if name in names and name not in known}:
-                sources[source]["variables"] = sources[source].get("variables", {}) | new
+        holders = [source for source, columns in self._columns.items() if name in columns]
+        # A frame that was not split has only one source, so its own column `source` is meant.
+        is_built_in = name in BUILT_IN_VARIABLES and not (name == "source" and holders == [ONLY_SOURCE])
+        if is_built_in or name in kept:
+            return name
+        if not holders:
+            offered = sorted({*BUILT_IN_VARIABLES, *kept}.union(*self._columns.values()))
+            hint = did_you_mean(name, offered) or f" The corpus has: {list_some(offered, 20)}."
+            raise UserError(f"There is no column or variable {given!r}.{hint}")
+        variable = variable_for(name)
+        while kept.get(variable, name) != name or (
+            variable != name and any(variable in own for own in self._columns.values())
+        ):
+            variable += "_"
+        for source in holders:
+            sources[source]["variables"] = sources[source]["variables"] | {variable: name}
+        return variable
 
     def measure(self, measures: Sequence[object]) -> list[str] | None:
         """Give the study these measures in place of its own. Returns their names, or None if none is given."""

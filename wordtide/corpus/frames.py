@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.settings import MOST_SOURCES
+from wordtide.core.variable_names import BUILT_IN_VARIABLES, NAME_PATTERN, as_variable_name
 from wordtide.ingest.spellings import USUAL_NAMES, first_named
 
 ONLY_SOURCE = "posts"
@@ -51,11 +52,12 @@ def refuse_rounded_ids(path: Path, id_columns: Sequence[str]) -> None:
 
 
 def kept_columns(given: Any, columns: Mapping[str, Sequence[str]]) -> dict[str, dict[str, str]]:
-    """For each source, those of the `variables` that its frame has. A column that is only named keeps its name."""
+    """For each source, those of the `variables` that its frame has."""
     listed = given if isinstance(given, list | Mapping) else [given]
-    variables = {
-        str(name): column_name(listed[name] if isinstance(listed, Mapping) else name) for name in listed
-    }
+    if isinstance(listed, Mapping):
+        variables = {str(name): column_name(column) for name, column in listed.items()}
+    else:
+        variables = {variable_for(column): column for column in map(column_name, listed)}
     known = list(dict.fromkeys(name for names in columns.values() for name in names))
     for column in (column for column in variables.values() if column not in known):
         hint = did_you_mean(column, known) or f" It has: {list_some(known, 20)}."
@@ -64,6 +66,14 @@ def kept_columns(given: Any, columns: Mapping[str, Sequence[str]]) -> dict[str, 
         source: {name: column for name, column in variables.items() if column in names}
         for source, names in columns.items()
     }
+
+
+def variable_for(column: str) -> str:
+    """The variable that a column gives. It has the column's name if it may, and `News Desk` is `news_desk`."""
+    may_keep = re.fullmatch(NAME_PATTERN, column) and column not in BUILT_IN_VARIABLES
+    return (
+        column if may_keep else as_variable_name(column) or f"column_{source_name(column).replace('.', '_')}"
+    )
 
 
 def source_name(given: object) -> str:

@@ -39,6 +39,7 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r", in a source of its own if other files need the present one": "",
     r"; a relative path starts at the study's folder": "",
     r"^sources\.[\w.-]+\.variables\.[^:]+: ": "variables: ",
+    r"a few in a table of your own, and join .*": "a few first.",
     # From TOML to Python. An equation in brackets is a statistic.
     r"columns = \{ (.*?) \}": r"\1",
     r'" = "': '": "',

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import isnan
 
+from wordtide.analysis.variables.values import NO_VALUE
 from wordtide.core import settings
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.corpus.arguments import Document, plain
@@ -35,6 +37,8 @@ def declared_slice(name: object, limits: Mapping[str, object]) -> Slice:
         keys[key] = [source_name(one) if key == "sources" else str(one) for one in names]
     if not isinstance(keys.get("where", {}), dict):
         raise UserError('`where` takes variables with their values, as in where={"party": "D"}.')
+    if "where" in keys:
+        keys["where"] = {variable: _with_blanks(values) for variable, values in keys["where"].items()}
     if name is not None and not (isinstance(name, str) and name.strip()):
         raise UserError(f"name={name!r} is not allowed. It should be a text that is not empty.")
     if name is not None and not keys:
@@ -43,6 +47,13 @@ def declared_slice(name: object, limits: Mapping[str, object]) -> Slice:
             "For a slice that has this name already, pass the name itself to the analysis."
         )
     return Slice(name or _described(keys), keys)
+
+
+def _with_blanks(values: object) -> object:
+    """A frame has None or NaN where a study says that there is no value."""
+    if isinstance(values, list):
+        return list(map(_with_blanks, values))
+    return NO_VALUE if values is None or (isinstance(values, float) and isnan(values)) else values
 
 
 def _described(keys: Document) -> str:

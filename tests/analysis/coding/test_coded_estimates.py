@@ -10,6 +10,7 @@ from scipy.stats import binom, binomtest, hypergeom
 
 from wordtide.analysis.coding.agreement import krippendorff_alpha
 from wordtide.analysis.coding.corrections import corrected_differences, corrected_rows
+from wordtide.analysis.coding.design import AS_DRAWN, cells_by
 from wordtide.analysis.coding.intervals import (
     Cell,
     Estimate,
@@ -85,6 +86,21 @@ def test_skipped_posts_and_a_stratum_without_codes_can_be_anything():
     )
     assert precision([Cell(True, 20, 0, 0), Cell(False, 80, 40, 4)]) is None
     assert recall([Cell(True, 20, 10, 0), Cell(False, 80, 40, 0)]) is None
+
+
+def test_a_tie_is_half_a_yes_and_can_be_either_answer():
+    posts = planted_posts(3000, share=0.1, recall=0.5, seed=1)
+    coded = fully_coded(with_a_draw({}, posts, np.random.default_rng(1)), posts)
+
+    def share(code):
+        """With this code for every tenth post."""
+        is_open = pl.col("is_drawn") & (pl.col("key") % 10 == 0)
+        changed = coded.with_columns(code=pl.when(is_open).then(code).otherwise("code"))
+        return corrected_share(cells_by(changed, [], AS_DRAWN)[()])
+
+    no, tie, yes = share(0.0), share(0.5), share(1.0)
+    assert tie.value == pytest.approx((no.value + yes.value) / 2)
+    assert tie.low < no.value < yes.value < tie.high
 
 
 def test_a_census_leaves_only_the_chance_in_who_posted():

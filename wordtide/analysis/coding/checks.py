@@ -61,7 +61,7 @@ def _notices(row: dict[str, Any], present: int, ties: int) -> Iterator[str]:
         told = f"{counted(new, 'post')} ({percent(new, new + row['covered_posts'])})"
         yield (
             f"The study has outgrown the codes: they say nothing of {told}, which the figures leave out. "
-            "Draw a further sample with `wordtide code`."
+            "Draw a further sample with “wordtide code”."
             if row["is_outgrown"]
             else f"The figures leave out {told} that no coded sample could take."
         )
@@ -75,6 +75,6 @@ def _notices(row: dict[str, Any], present: int, ties: int) -> Iterator[str]:
         yield f"The intervals are wider for {counted(skipped, 'row')} left blank among the coded ones."
     if ties:
         yield (
-            f"The coders are tied on {counted(ties, 'post')}, and a tie counts as half a yes. "
-            f"A column `{FINAL}` can settle it."
+            f"The coders are tied on {counted(ties, 'post')}. A tie counts as half a yes, and the intervals allow for "
+            f"either answer until a column headed “{FINAL}” settles it."
         )

@@ -91,9 +91,15 @@ def cells_by(
     counts = (
         shared.with_columns(answer=answer)
         .group_by(keys)
-        .agg(posts=pl.len(), coded=pl.count("code"), yeses=pl.sum("code"), skipped=pl.sum("is_skipped"))
+        .agg(
+            posts=pl.len(),
+            coded=pl.count("code"),
+            yeses=pl.sum("code"),
+            skipped=pl.sum("is_skipped"),
+            tied=(pl.col("code") == 0.5).sum(),
+        )
         .sort(keys)
-        .select(*by, "answer", "posts", "coded", "yeses", "skipped", "part")
+        .select(*by, "answer", "posts", "coded", "yeses", "skipped", "part", "tied")
     )
     groups: dict[tuple[object, ...], list[Cell]] = {}
     for row in counts.iter_rows():

@@ -32,6 +32,8 @@ class Cell(NamedTuple):
     """Those that a coder came to and left blank."""
     part: float = 1.0
     """How much of each post this draw answers for, where others could have taken it too."""
+    tied: int = 0
+    """The coded posts on which the coders are split. Each is half a yes."""
 
     @property
     def mass(self) -> float:
@@ -114,7 +116,7 @@ def _true_posts(cells: Sequence[Cell]) -> list[Estimate]:
 
 
 def _rate(cells: Sequence[Cell], unchecked: float) -> Estimate:
-    """The coders' share of yeses. The ends allow for any answer in a cell without codes, and for a skipped post."""
+    """The coders' share of yeses. The ends allow for any answer in a cell without codes, and on a skip or a tie."""
     seen = [cell for cell in cells if cell.coded]
     if not seen:
         return Estimate(unchecked, 0, 1)
@@ -122,8 +124,8 @@ def _rate(cells: Sequence[Cell], unchecked: float) -> Estimate:
     known = mass / sum(cell.mass for cell in cells)
     value = sum(cell.mass * cell.yeses / cell.coded for cell in seen) / mass
     reached = [cell._replace(coded=cell.coded + cell.skipped) for cell in seen]
-    low = _upper_end([cell._replace(yeses=cell.coded - cell.yeses) for cell in reached])
-    high = _upper_end([cell._replace(yeses=cell.yeses + cell.skipped) for cell in reached])
+    low = _upper_end([cell._replace(yeses=cell.coded - cell.yeses + cell.tied / 2) for cell in reached])
+    high = _upper_end([cell._replace(yeses=cell.yeses + cell.skipped + cell.tied / 2) for cell in reached])
     return Estimate(value, min(value, known * (1 - low)), max(value, known * high + 1 - known))
 
 

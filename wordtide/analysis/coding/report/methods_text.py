@@ -54,12 +54,15 @@ def checks(reader: Reader) -> Iterator[str]:
     yield (
         "Coders judged a stratified random sample of posts, in random order and without being shown the measure's "
         "answer. The strata were the posts that the measure said yes of, and the others in three bands by how close "
-        "they came, in their words or in a model's score. All estimates are weighted by that design."
+        "they came, in their words or in a model's score. Precision, recall and shares are weighted by that design."
     )
     for check in found:
         yield from _figures(check)
     if any(check.double_coded for check in found):
-        yield "Unless the coders settled it, a post had the majority's code, and a tie counted as half a yes."
+        yield (
+            "Unless the coders settled it, a post had the majority's code. A tie counted as half a yes, and the "
+            "intervals allow for either answer."
+        )
     yield (
         f"Shares were corrected by prediction-powered inference ({_PPI}) within the strata, for a group or period "
         f"only from its own coded posts, and only if it had {LEAST_CODED}. The rates of misses and of false alarms "
@@ -67,6 +70,12 @@ def checks(reader: Reader) -> Iterator[str]:
         f"found. These were combined, with each other and with the sampling error of the share itself, by variance "
         f"estimates recovery ({_MOVER})."
     )
+    if reader.exists("FROM corrected_differences"):
+        yield (
+            "A corrected difference is that of two groups' corrected shares, each over all its days. Its interval "
+            "combines theirs in the same way, allows for the units of the raw difference's test, and is not "
+            "corrected for the number of pairs."
+        )
 
 
 def _figures(check: _Check) -> Iterator[str]:
@@ -74,7 +83,7 @@ def _figures(check: _Check) -> Iterator[str]:
     yield f"For “{check.measure}”, {check.coded:,} of {check.covered_posts:,} posts were coded{by}."
     if check.alpha is not None:
         texts = counted(check.double_coded, "text")
-        yield f"On the {texts} coded twice or more, Krippendorff's alpha was {check.alpha:.2f} ({_ALPHA})."
+        yield f"On the {texts} coded twice or more, unweighted, Krippendorff's alpha was {check.alpha:.2f} ({_ALPHA})."
     for name, value, low, high in (
         ("Precision", check.precision, check.precision_low, check.precision_high),
         ("Recall", check.recall, check.recall_low, check.recall_high),

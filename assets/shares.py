@@ -8,6 +8,7 @@ import polars as pl
 
 from wordtide.analysis.measures.judged import judged
 from wordtide.analysis.shares import periods
+from wordtide.analysis.shares.caveats import with_caveat
 from wordtide.analysis.shares.settings import Every, Shares
 from wordtide.analysis.variables.values import VARIABLE_TABLES, joined_on, value_of, variable_names
 from wordtide.assets.step import step
@@ -57,7 +58,9 @@ def measure_shares(build: Build) -> None:
         judged_posts = posts.at(rows)
         for variable in (variable.at(rows) for variable in variables):
             shares = shares_by(variable, judged_posts, matches, names, every)
-            staged += build.stage(periods.with_ends(frame, every, first, last) for frame in shares)
+            staged += build.stage(
+                with_caveat(periods.with_ends(frame, every, first, last), measures) for frame in shares
+            )
             of_variable = Tests(variable, judged_posts, matches, names)
             tests += [
                 *of_variable.between_groups(),
@@ -65,7 +68,8 @@ def measure_shares(build: Build) -> None:
             ]
     if staged:
         build.write("measure_shares", f"FROM read_parquet({literal(staged)})")
-        build.write("share_tests", corrected(tests, measures.filter("is_declared")["measure"].to_list()))
+        declared = measures.filter("is_declared")["measure"].to_list()
+        build.write("share_tests", with_caveat(corrected(tests, declared), measures))
 
 
 def _numbered_posts(build: Build) -> "Posts":

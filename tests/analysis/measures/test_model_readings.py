@@ -146,8 +146,13 @@ def test_a_growing_study_is_sampled_by_post_and_reads_no_text_again(tmp_path, fa
     # Half of all posts are the template, which a sample by text would take or leave whole.
     assert copies / len(grown) == pytest.approx(0.5, abs=0.1)
     shutil.rmtree(folder / "warehouse")
-    make(folder, "model_scores")
+    make(folder, "measure_shares")
     assert scores(folder) == grown
+    # A row of an exported table stands alone.
+    caveats = rows(wordtide.open(folder), "SELECT DISTINCT caveat FROM measure_shares WHERE measure = 'loud'")
+    assert caveats == [
+        ("a model's raw labels, unchecked and uncorrected in this table; sample of 1 post in 8",)
+    ]
 
 
 def test_forgetting_erases_a_texts_scores_and_no_others(study, fake):

@@ -9,6 +9,10 @@ _UNIT = text(
     "What counts as independent: `author`, a larger unit's variable such as `state`, or else `text` or `day`.",
     Holds.NAME,
 )
+_CAVEAT = label(
+    "caveat",
+    "Only for a model: that these are its raw labels, and any sample. `measure_checks` has any check.",
+)
 _CLUSTERS = "query_matches.author query_matches.text_id measure_posts.post_id"
 
 TABLES = (
@@ -31,6 +35,7 @@ TABLES = (
         number("effective_posts", "How many independent posts would give that interval."),
         count("units", "How many of `unit` the posts have."),
         _UNIT,
+        _CAVEAT,
         made_from={
             "measure": "measures.measure",
             "value": "query_matches.variables query_matches.community",
@@ -73,6 +78,7 @@ TABLES = (
         count("units_a", "How many of `unit` side a has."),
         count("units_b", "How many side b has."),
         text("untested", "Why there is no `p`, as a sentence that names no group.", Holds.SENTENCE),
+        _CAVEAT,
         made_from={
             "measure": "measures.measure",
             "value_a value_b": "query_matches.variables query_matches.community",

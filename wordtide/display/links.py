@@ -48,13 +48,15 @@ class Links:
         value: str | None = None,
         start: date | None = None,
         end: date | None = None,
+        *,
+        title: str = "",
     ) -> int | None:
         """The posts that a row of `measure_shares` counts as matching, from `start` to `end`, both included.
 
         Without a variable it is of all posts, and without a value of the posts that have none.
         """
         limits = Limits(() if variable is None else ((variable, value),), start, end)
-        view = View(measure, (Selection("measure", "all", (measure,), limits=limits),), ())
+        view = View(title or measure, (Selection("measure", "all", (measure,), limits=limits),), ())
         if (start or end) and view not in self.views:
             if not self._points_left:
                 return None

@@ -25,7 +25,7 @@ def masks(**about):
 
 
 def coded(tables, difference=None, **check):
-    figures = {"coded": 300, "coders": 2, "double_coded": 90, "alpha": 0.61, "precision": 0.9, "recall": 0.7}
+    figures = {"coded": 300, "coders": 2, "double_coded": 90, "alpha": 0.81, "precision": 0.9, "recall": 0.7}
     tables.add("measure_checks", measure="masks", precision_low=0.8, precision_high=0.95, **figures | check)
     if difference:
         for value, corrected in (("D", 0.25), ("R", 0.25 + difference[0])):
@@ -60,7 +60,9 @@ def texts(canvas):
 
 @pytest.fixture(scope="module")
 def reader():
-    tables = coded(masks(), (-0.2, -0.3, -0.1), is_outgrown=True, notice="The study has outgrown its codes.")
+    tables = coded(
+        masks(), (-0.2, -0.3, -0.1), alpha=0.61, is_outgrown=True, notice="The study has outgrown its codes."
+    )
     tables.measure("tone", {"D": D, "R": R}, kind="model", one_in=8, notice="It judged one post in 8.")
     tables.test("tone", ("D", 0.2), ("R", 0.05), q=None, untested="One side has only 2 authors.")
     tables.test("masks", (None, 0.1), (None, 0.15), variable=None, kind="date", day=date(2024, 1, 15))
@@ -90,9 +92,12 @@ def html(reader):
 @pytest.mark.parametrize(
     "expected",
     [
-        "The measure “masks” covers 25.0% of the posts where party is “D”, against 5.0% where it is “R”, once "
-        "corrected by the codes (codes outgrown).",
-        "The measure “masks” rose from 10.0% of the posts before 15 Jan 2024 to 15.0% from then on, within 1–28 Jan",
+        "The measure “masks” (coders disagree; codes outgrown) covers 25.0% of the posts where party is “D”, "
+        "against 5.0% where it is “R”, "
+        "once corrected by 300 coded posts (95% interval of the gap: 10.0 to 30.0 points, counting 40 and 50",
+        "| masks coders disagree codes outgrown | 13.6% | 20.0% corrected: 25.0% | 5.0% corrected: 5.0% |",
+        "tests count independent units",
+        "outgrown) rose from 10.0% of the posts before 15 Jan 2024 to 15.0% from then on, within 1–28 Jan",
         "Every share is of this study's posts that match covid.",
         "| D | 20.0% | 16.0–24.0% | | 25.0% | 21.0–29.0% | 150 | 160 | 800 | 160",
         "| (no value) | 14.3% | 11.4–17.1% | | Too few of its posts are coded. | 1 | 7 | 1",
@@ -155,7 +160,22 @@ def test_an_exported_figure_stands_alone(reader):
     assert "posts that match “covid”" in checked
     assert "unchecked" not in checked
     assert "(unchecked model; sample of 1 post in 8)" in unchecked
-    assert "Share of posts (unchecked model)" in unchecked
+    assert "Share (unchecked)" in unchecked
+
+
+def test_a_models_posts_open_under_its_caveats(html):
+    titles = {view[0] for view in data_of(html)["posts"]["views"]}
+    assert "tone (unchecked model; sample of 1 post in 8)" in titles
+
+
+def test_a_caption_names_no_grey_line_that_is_too_thin_to_draw():
+    def note(posts):
+        groups = {f"state {number}": [(1, posts)] * 3 for number in range(5)}
+        content = gather(TypedShares().measure("masks", groups).reader())
+        return content.details[0].groupings[0].figures[0].note
+
+    assert "grey line" in note(50)
+    assert "grey line" not in note(5)
 
 
 def test_the_methods_tell_what_ran_and_name_no_account(reader):
@@ -177,20 +197,31 @@ def test_the_methods_tell_what_ran_and_name_no_account(reader):
     [
         (
             masks(),
-            "The measure “masks” covers 20.0% of the posts where party is “D”, against 5.0% where it is “R”.",
+            "The measure “masks” covers 20.0% of the posts where party is “D”, against 5.0% where it is “R” "
+            "(95% interval of the gap: 10.0 to 20.0 points, counting 40 and 50 authors).",
         ),
-        (masks(kind="model", one_in=3), "where it is “R” (unchecked model; sample of 1 post in 3)."),
+        (masks(kind="model", one_in=3), "“masks” (unchecked model; sample of 1 post in 3) covers 20.0%"),
+        (coded(masks()), "authors), though too few posts are coded to confirm it."),
         (
-            coded(masks(), precision=0.3),
-            "“R”, though too few posts are coded to confirm it (precision only 30.0%).",
+            coded(masks(), precision=0.3, recall=0.2, alpha=0.8),
+            "“masks” (precision only 30.0%; recall only 20.0%) covers",
         ),
-        (coded(masks(), (-0.1, -0.25, 0.05)), "against 5.0% where it is “R”, though too few posts are coded"),
+        (coded(masks(), alpha=0.5), "“masks” (coders disagree) covers"),
+        (
+            coded(masks(), (-0.1, -0.25, 0.05)),
+            "though the codes leave it open (−5.0 to +25.0 points once corrected).",
+        ),
+        # Codes so few that they allow the raw difference do not speak against it, wherever they point.
+        (
+            coded(masks(), (0.05, -0.2, 0.3)),
+            "though the codes leave it open (−30.0 to +20.0 points once corrected).",
+        ),
         (
             coded(masks(), (-0.01, -0.05, 0.03)),
             "of the posts. The codes do not bear out the raw difference by party.",
         ),
         (
-            coded(masks(), (0.05, -0.2, 0.3)),
+            coded(masks().test("masks", ("D", 0.2), ("I", 0.1)), (0.2, 0.1, 0.3)),
             "of the posts. The codes do not bear out the raw difference by party.",
         ),
     ],
@@ -203,7 +234,12 @@ def test_the_finding_heeds_the_codes(tables, expected):
 @pytest.mark.parametrize(
     ("lower", "about", "expected"),
     [
-        (0.1, {}, "against 10.0% where it is “R”, over the same days."),
+        (
+            0.1,
+            {},
+            "against 10.0% where it is “R”, over the same days (95% interval of the gap: 6.7 to 13.3 points, "
+            "counting 40 and 50 authors).",
+        ),
         (0.19, {}, "covers 13.6% of the posts. The significant differences by party are small."),
         (0.05, {"q": 0.2}, "No difference by party is significant."),
         (0.05, {"q": None, "untested": "Too few."}, "No difference by party could be tested. Too few."),
@@ -232,6 +268,34 @@ def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
     assert text.startswith("The theme “school, teacher” covers 20.0%")
     [text] = told(tables.measure("masks", groups).test("masks", ("r/ohio", 0.15), ("r/TexasNews", 0.2)))
     assert text.startswith("The measure “masks”")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "shares", "is_headline", "is_own"),
+    [
+        ((1000, 1000, 500), (0.2, 0.05, 0.05), True, False),
+        ((1000, 1000, 3000), (0.2, 0.05, 0.05), False, False),
+        ((200, 5000, 500), (0.2, 0.05, 0.05), False, False),
+        ((1000, 1000, 1500), (0.2, 0.025, 0.002), False, True),
+        ((1000, 1000, 500), (0.2, 0.01, 0.2), False, True),
+    ],
+)
+def test_an_unasked_difference_is_a_headline_only_as_news_of_most_posts(sizes, shares, is_headline, is_own):
+    groups = {
+        name: [(round(size * part), size)] for name, size, part in zip("ABC", sizes, shares, strict=True)
+    }
+    tables = TypedShares().measure("theme:vote", groups, kind="theme")
+    [finding] = tell(tables.test("theme:vote", ("B", shares[1]), ("A", shares[0])).reader())
+    assert (finding.is_headline, "subjects of their own" in finding.text) == (is_headline, is_own)
+
+
+def test_a_large_change_that_is_not_significant_is_not_told_as_none():
+    def around(after):
+        date_test = {"variable": None, "kind": "date", "day": date(2024, 1, 15), "q": 0.3}
+        return told(masks().test("masks", (None, 0.03), (None, after), **date_test))[-1]
+
+    assert "it may be chance that the measure “masks” rose from 3.0% of the posts before" in around(0.1)
+    assert around(0.031) == "No share changed clearly around 15 Jan 2024."
 
 
 @pytest.mark.parametrize(

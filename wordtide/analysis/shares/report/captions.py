@@ -15,7 +15,7 @@ _LONGEST_NAME, _LONGEST_DEFINITION, _MOST_NAMED = 40, 400, 4
 
 def share_title(measure: Measure) -> str:
     """The title of the axis of shares. It keeps the warning where the caption is cropped off."""
-    return "Share of posts (unchecked model)" if measure.is_unchecked_model else "Share of posts"
+    return "Share (unchecked)" if measure.is_unchecked_model else "Share of posts"
 
 
 def about(measure: Measure, what_is_drawn: str) -> Iterator[str]:
@@ -54,7 +54,8 @@ def left_out(groups: Sequence[Share], size: Callable[[Share], str]) -> Iterator[
 
 def intervals(marks: str, groups: Sequence[Share]) -> str:
     units = listed(list(dict.fromkeys(group.unit for group in groups)))
-    return f"{marks} are 95% confidence intervals, clustered by {units} and allowing for copies."
+    clusters = "allowing" if units == "text" else f"clustered by {units} and allowing"
+    return f"{marks} are 95% confidence intervals, {clusters} for copies."
 
 
 def key(lines: Sequence[Line], groups: Sequence[Share], every: str) -> Iterator[str]:

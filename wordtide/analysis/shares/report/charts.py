@@ -42,13 +42,13 @@ class Charts:
         if (wanted := sum(row.matching > 0 for row in rows)) > self._views_left:
             return [None] * len(rows)
         self._views_left -= wanted
-        opening = self._reader.links.measure
-        return [
-            opening(row.measure, row.variable, row.value, row.period, row.last_day if row.period else None)
-            if row.matching
-            else None
-            for row in rows
-        ]
+        return [self._view(row) if row.matching else None for row in rows]
+
+    def _view(self, row: Share) -> int | None:
+        measure, last_day = self._results.measures[row.measure], row.last_day if row.period else None
+        return self._reader.links.measure(
+            row.measure, row.variable, row.value, row.period, last_day, title=measure.qualified(measure.name)
+        )
 
     def over_time(self, measure: Measure, variable: str | None) -> OverTime:
         """Its groups' lines in one frame, or a panel for each of the largest."""
@@ -208,7 +208,7 @@ class Charts:
             *facts,
             captions.population(settings.query, window),
             *captions.key([line for panel in panels for line in panel.lines], groups, every),
-            *(["The grey line is all posts."] if backdrop else []),
+            *(["The grey line is all posts."] if backdrop and backdrop.has_firm_stretch else []),
             *([f"An upright line marks {'each' if dates[1:] else 'the'} date tested."] if dates else []),
         ]
         x_title = f"{every.capitalize()} ({'from Monday, ' if every == 'week' else ''}{settings.timezone})"

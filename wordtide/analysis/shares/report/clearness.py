@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import asin, sqrt
 
 from wordtide.analysis.shares.report.reading import Results
-from wordtide.analysis.shares.report.records import Difference, Measure
+from wordtide.analysis.shares.report.records import Difference, Measure, Share
 
 # A difference matters from so many points, or from such a ratio and fewer points. Nobody asked about the domains and
 # themes, so theirs must be larger.
@@ -13,6 +13,8 @@ _POINTS = 0.05
 _RATIO, _POINTS_WITH_RATIO = {True: 1.25, False: 1.5}, {True: 0.001, False: 0.02}
 # A theme that one group has so much more often is likely that group's own subject, or its language.
 _OWN_SUBJECT = 10
+# A difference concerns the whole study if its two sides have most of the posts, and each at least this share.
+_LEAST_SIDE = 0.1
 # A theme whose posts are worth fewer independent ones is the work of a few accounts or templates.
 _LEAST_VOICES = 10
 
@@ -23,8 +25,8 @@ def clear_differences(results: Results, tests: Iterable[Difference]) -> list[Dif
         test
         for test in tests
         if test.is_significant
-        and not test.is_contradicted
-        and _is_large(test, results.measures[test.measure])
+        and is_large(test, results.measures[test.measure])
+        and not _is_in_doubt(results, test)
     )
     return sorted(clear, key=lambda test: -_least_effect(test))
 
@@ -42,9 +44,45 @@ def worth_telling(results: Results, tests: Iterable[Difference]) -> list[Differe
         if measure.is_declared:
             ranked.append(((0, is_named, declared.index(test.measure.partition(".")[0])), test))
         elif not is_named and _has_many_voices(results, test):
-            lower, higher = _shares(test)
-            ranked.append(((1, test.kind != "date" and higher > _OWN_SUBJECT * lower, 0), test))
+            ranked.append(((1, is_own_subject(results, test), not concerns_most_posts(results, test)), test))
     return [test for _, test in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def is_own_subject(results: Results, test: Difference) -> bool:
+    """Whether a side has the measure far more often than the other does, or than all other groups together."""
+    if test.kind == "date":
+        return False
+    lower, higher = _shares(test)
+    groups = _valued_groups(results, test)
+    posts, matching = sum(group.posts for group in groups), sum(group.matching for group in groups)
+    return higher > _OWN_SUBJECT * lower or any(
+        group.share * (posts - group.posts) > _OWN_SUBJECT * (matching - group.matching)
+        for group in groups
+        if group.value in (test.value_a, test.value_b)
+    )
+
+
+def concerns_most_posts(results: Results, test: Difference) -> bool:
+    """Whether the two sides of a test between groups have most of the study's posts, and neither very few."""
+    whole = results.overall(test.measure)
+    sizes = {group.value: group.posts for group in _valued_groups(results, test)}
+    b = sizes.pop(test.value_b, 0)
+    a = sum(sizes.values()) if test.kind == "rest" else sizes.get(test.value_a, 0)
+    return whole is not None and a + b > whole.posts / 2 and min(a, b) >= _LEAST_SIDE * whole.posts
+
+
+def _valued_groups(results: Results, test: Difference) -> list[Share]:
+    return [group for group in results.groups(test.measure, test.variable) if group.value is not None]
+
+
+def _is_in_doubt(results: Results, test: Difference) -> bool:
+    """Codes that contradict one difference show that the measure errs by group, so the others need confirming."""
+    if test.kind == "date" or test.is_confirmed or not results.measures[test.measure].coded:
+        return False
+    return any(
+        other.is_significant and other.is_contradicted
+        for other in results.between_groups(test.measure, test.variable)
+    )
 
 
 def _shares(test: Difference) -> list[float]:
@@ -52,7 +90,7 @@ def _shares(test: Difference) -> list[float]:
     return sorted([test.share_a or 0, test.share_b or 0])
 
 
-def _is_large(test: Difference, measure: Measure) -> bool:
+def is_large(test: Difference, measure: Measure) -> bool:
     lower, higher = _shares(test)
     asked = measure.is_declared
     return higher - lower >= (_POINTS_WITH_RATIO[asked] if higher >= _RATIO[asked] * lower else _POINTS)

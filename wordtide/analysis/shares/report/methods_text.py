@@ -52,8 +52,10 @@ def measures_and_shares(reader: Reader) -> Iterator[str]:
         return
     yield from _measures(reader, measures)
     by = f", in all and by {listed(results.variables)}" if results.variables else ""
+    has_model = any(measure.kind == "model" for measure in measures)
+    posts = "the study's posts (for a model, of those that it judged)" if has_model else "the study's posts"
     yield (
-        f"A measure's share is the proportion of the study's posts that it matched, copies included, for the whole "
+        f"A measure's share is the proportion of {posts} that it matched, copies included, for the whole "
         f"period and for each {results.every}{by}."
     )
     if reader.exists("FROM measure_shares WHERE variable IS NOT NULL AND value IS NULL"):
@@ -68,7 +70,9 @@ def measures_and_shares(reader: Reader) -> Iterator[str]:
         )
     if untested < len(tests):
         declared = {results.measures[test.measure].is_declared for test in tests if not test.untested}
-        apart = ", apart for the measures that we defined and for the others" if len(declared) > 1 else ""
+        apart = (
+            ", separately for the measures that we defined and for the others" if len(declared) > 1 else ""
+        )
         yield (
             f"The false discovery rate was held at {ALPHA:g} over the {counted(len(tests) - untested, 'test')}"
             f"{apart} ({references.FALSE_DISCOVERY}). The intervals are not corrected for their number."
@@ -113,7 +117,7 @@ def _intervals(reader: Reader) -> Iterator[str]:
         "was never taken below the binomial one, nor below what the intraclass correlation of all groups implied."
     )
     if reader.exists("FROM templates"):
-        yield "The uses of one template counted as copies of one text."
+        yield "Posts of which half or more was the same template counted as copies of one text."
     if "author" in units and "text" in units:
         yield "Posts without an author, and groups that were each one account, were clustered by text alone."
     for variable, unit in reader.rows(

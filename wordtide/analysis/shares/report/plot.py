@@ -48,6 +48,11 @@ class Line(NamedTuple):
     def is_thin(self) -> bool:
         return 2 * sum(point.is_thin for point in self.points) > len(self.points)
 
+    @property
+    def has_firm_stretch(self) -> bool:
+        """Whether any of it is drawn as a backdrop, which leaves out thin and lone points."""
+        return any(run[1:] for run in _runs([point for point in self.points if not point.is_thin]))
+
 
 class Scale(NamedTuple):
     """From 0 to a round share."""

@@ -3,13 +3,16 @@
 from datetime import date
 from typing import NamedTuple
 
+from wordtide.analysis.shares.caveats import sample_caveat
 from wordtide.analysis.shares.report.numbers import share
 from wordtide.analysis.variables.values import NO_VALUE
 from wordtide.core.wording import counted, period
 
 ALL_POSTS = "All posts"
-# Below this precision, most of what a measure finds is something else.
-_LEAST_PRECISION = 0.5
+# Below this precision most of what a measure finds is something else, and below this recall it misses most.
+_LEAST_RIGHT = 0.5
+# Krippendorff's 0.67, for an alpha that is shown with two decimals.
+_LEAST_ALPHA = 0.665
 
 
 class Check(NamedTuple):
@@ -26,6 +29,10 @@ class Check(NamedTuple):
     recall_high: float | None
     is_outgrown: bool | None
     notice: str | None
+
+    @property
+    def is_unreliable(self) -> bool:
+        return self.alpha is not None and self.alpha < _LEAST_ALPHA
 
 
 class Measure(NamedTuple):
@@ -50,8 +57,8 @@ class Measure(NamedTuple):
 
     @property
     def phrase(self) -> str:
-        """Its name within a sentence."""
-        return f"the {'measure' if self.is_declared else self.kind} “{self.short_name}”"
+        """Its name within a sentence, with its caveats."""
+        return self.qualified(f"the {'measure' if self.is_declared else self.kind} “{self.short_name}”")
 
     @property
     def coded(self) -> Check | None:
@@ -67,12 +74,18 @@ class Measure(NamedTuple):
         check, told = self.coded, []
         if self.is_unchecked_model:
             told.append("unchecked model")
-        if self.one_in and self.one_in > 1:
-            told.append(f"sample of 1 post in {self.one_in:,}")
-        if check and check.precision is not None and check.precision < _LEAST_PRECISION:
-            told.append(f"precision only {share(check.precision)}")
-        if check and check.is_outgrown:
-            told.append("codes outgrown")
+        told += sample_caveat(self.one_in)
+        if check:
+            rates = {"precision": check.precision, "recall": check.recall}
+            told += [
+                f"{name} only {share(rate)}"
+                for name, rate in rates.items()
+                if rate is not None and rate < _LEAST_RIGHT
+            ]
+            if check.is_unreliable:
+                told.append("coders disagree")
+            if check.is_outgrown:
+                told.append("codes outgrown")
         return told
 
     def qualified(self, text: str) -> str:
@@ -183,22 +196,17 @@ class Difference(NamedTuple):
 
     @property
     def is_contradicted(self) -> bool:
-        """Whether the codes point the other way, or allow no difference and not this one."""
+        """Whether the codes rule out this difference, and show no other in its direction."""
         codes = self.corrected
-        if codes is None or not self.difference:
+        if codes is None or self.difference is None or self.is_confirmed:
             return False
-        allows_none = codes.low <= 0 <= codes.high
-        return codes.difference * self.difference <= 0 or (
-            allows_none and not codes.low <= self.difference <= codes.high
-        )
+        return not codes.low <= self.difference <= codes.high
 
     @property
     def is_confirmed(self) -> bool:
-        return (
-            self.corrected is not None
-            and self.corrected.low * self.corrected.high > 0
-            and not self.is_contradicted
-        )
+        """Whether the codes show a difference in the same direction."""
+        codes, raw = self.corrected, self.difference or 0
+        return codes is not None and codes.low * raw > 0 and codes.high * raw > 0
 
     @property
     def higher_first(self) -> "Difference":

@@ -68,6 +68,8 @@ class Overview(NamedTuple):
 
 class SharesContent(NamedTuple):
     every: str
+    has_units: bool
+    """Whether any interval counts authors, or something larger."""
     measures: dict[str, Measure]
     notes: list[str]
     """On the keys of a join that matched nothing."""
@@ -105,6 +107,7 @@ def gather(reader: Reader) -> SharesContent | None:
     tests = [test for measure in unasked for test in results.tests[measure.measure]]
     return SharesContent(
         every=results.every,
+        has_units=reader.exists("FROM measure_shares WHERE period IS NULL AND unit NOT IN ('text', 'day')"),
         measures=results.measures,
         notes=worded_notes(reader.study, unmatched),
         complete=[

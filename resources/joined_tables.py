@@ -1,6 +1,5 @@
 """Reads the user's tables that give variables."""
 
-import hashlib
 from collections.abc import Collection
 from pathlib import Path
 
@@ -9,30 +8,23 @@ import polars as pl
 from wordtide.analysis.variables.settings import JoinedVariable
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.study import Study
-from wordtide.ingest.files import spelled_out
 from wordtide.ingest.spellings import USUAL_NAMES, first_named, plain
 from wordtide.ingest.variable_cells import as_value
+from wordtide.resources.barriers import digest_of
 from wordtide.resources.barriers.cells import LINE, read_cells
+
+# How a spreadsheet saves a number of 12 digits or more.
+_ROUNDED_ID = r"^\d[.,]\d+E\+\d\d$"
 
 
 def table_paths(study: Study) -> dict[str, Path]:
+    """Each joined variable's table. One that is gone is refused, as its groups would be empty."""
     tables = study.settings.named(JoinedVariable)
-    return {name: spelled_out(study.folder, joined.path) for name, joined in tables.items()}
+    return {name: study.named_file(joined.path, f"variables.{name}") for name, joined in tables.items()}
 
 
 def table_digests(study: Study) -> dict[str, str]:
-    """The SHA-256 of each joined variable's table. One that is gone is refused, as its groups would be empty."""
-    digests = {}
-    for name, path in table_paths(study).items():
-        if not path.is_file():
-            hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
-            raise UserError(
-                f"variables.{name}: the table {path} does not exist.{hint} Put it back, or correct `path` in "
-                "study.toml; a relative path starts at the study's folder."
-            )
-        with path.open("rb") as file:
-            digests[name] = hashlib.file_digest(file, "sha256").hexdigest()
-    return digests
+    return {name: digest_of(path) for name, path in table_paths(study).items()}
 
 
 def read_joined(study: Study, name: str) -> pl.DataFrame:
@@ -60,8 +52,16 @@ def read_joined(study: Study, name: str) -> pl.DataFrame:
                 f'{list_some(columns, 12)}. Name the right one in study.toml: {setting} = "..."'
             )
         # An apostrophe keeps a cell such as @handle from being a formula in a spreadsheet.
-        found[setting] = as_value(pl.nth(cells.columns.index(column)).str.replace("^'([-=+@])", "${1}"))
-    rows = cells.select(line=LINE, key=found["key_column"], written=found["column"]).drop_nulls("key")
+        found[setting] = pl.nth(cells.columns.index(column)).str.replace("^'([-=+@])", "${1}")
+    rows = cells.select(line=LINE, key=found["key_column"], written=found["column"])
+    for line, key, _ in rows.filter(pl.col("key").str.contains(_ROUNDED_ID)).head(1).rows():
+        raise UserError(
+            f"{joined.path}, line {line}: a spreadsheet has rounded the key to {key}. Format that column as text, "
+            "and then paste the keys in anew."
+        )
+    rows = rows.with_columns(key=as_value(pl.col("key")), written=as_value(pl.col("written"))).drop_nulls(
+        "key"
+    )
     if rows["written"].is_null().all():
         raise UserError(
             f"{joined.path} has no row with both {' and '.join(map(repr, wanted.values()))} filled in."

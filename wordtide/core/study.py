@@ -78,7 +78,7 @@ class Study:
         # Unlike pathlib's, these two take an unknown user and an overlong name without an error.
         path = self.folder / os.path.expanduser(given)  # noqa: PTH111
         if not os.path.isfile(path):  # noqa: PTH113
-            hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*")])
+            hint = did_you_mean(path.name, [file.name for file in path.parent.glob("*") if file.is_file()])
             raise UserError(
                 f"{key}: there is no file {path}.{hint} Correct it in {SETTINGS_FILE}; a relative path starts at "
                 "the study's folder."

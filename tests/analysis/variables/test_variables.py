@@ -121,7 +121,8 @@ def test_an_edited_table_is_joined_anew_and_nothing_is_read_again(folder):
 @pytest.mark.parametrize(
     ("table", "told"),
     [
-        (None, r"the table .*states\.csv does not exist"),
+        (None, r"variables.lean: there is no file .*states\.csv"),
+        ("state,lean\nTX,red\n1.22585E+18,red\n", "line 3: a spreadsheet has rounded the key"),
         (
             "state,lean\nTX,red\nCA,blue\ntx,blue\n",
             "'TX' stands twice: on line 2 with 'red' and on line 4 with 'blue'",

@@ -103,7 +103,7 @@ def _grouping_variables(build: Build, posts: "Posts") -> list["Variable"]:
             [other for other in known.values() if other.name != name],
             key=next((keys[key] for key in joined_on(study, name)), None),
         )
-        for name in dict.fromkeys(by or unasked(known))
+        for name in dict.fromkeys(by or unasked(known, [name for name in known if joined_on(study, name)]))
     ]
 
 

@@ -82,6 +82,17 @@ def test_a_text_that_thousands_send_is_no_difference_and_a_real_one_is(random):
     )
 
 
+@pytest.mark.parametrize("cluster", ["author", "text"])
+@pytest.mark.parametrize("size", [100, 1000])
+def test_one_bot_or_template_is_no_difference_in_what_nobody_else_says(cluster, size):
+    row = np.arange(40_000)
+    is_sent = row < size
+    codes = {"author": row // 10, "text": row}
+    codes[cluster] = np.where(is_sent, 0, codes[cluster])
+    tests = group_tests(posts_of(**codes), is_sent, grouped(row < 3000))
+    assert tests["low"].item() < 0 < tests["difference"].item()
+
+
 def test_a_bot_in_one_group_leaves_the_interval_of_another_narrow(random):
     author = np.concatenate([np.zeros(5000, int), 1 + np.arange(2000) % 200])
     group, yes = author > 20, drawn(random, np.where(author == 0, 1, 0.1))
@@ -105,6 +116,27 @@ def test_the_threads_of_posts_without_authors_are_no_difference(random):
     tests = group_tests(posts_of(np.full(2400, NONE), day), drawn(random, rates), grouped(side))
     assert found(tests) <= 0.07
     assert tests["unit", "units_a"].row(0) == ("day", 20)
+
+
+def test_the_threads_of_a_community_are_no_difference_but_a_day_that_a_party_marks_is(random):
+    side, day = np.arange(2400) % 2, np.arange(2400) // 120
+    posts, rates = posts_of(np.arange(2400), day), random.beta(4, 16, (40, TRIALS))[2 * day + side]
+    assert found(group_tests(posts, drawn(random, rates), grouped(side, name="community"))) <= 0.07
+    assert group_tests(posts, (day == 7) & (side == 1), grouped(side, name="party"))["p"].item() < 0.001
+
+
+def test_a_few_quiet_days_around_a_peak_hide_no_difference(random):
+    side, day = np.arange(2400) % 2, (np.arange(2400) // 10).clip(max=12)
+    tests = group_tests(posts_of(np.full(2400, NONE), day), drawn(random, 0.1 + 0.1 * side), grouped(side))
+    assert found(tests) > 0.95
+
+
+def test_posts_without_an_author_do_not_make_up_for_too_few_authors():
+    row = np.arange(200)
+    posts = posts_of(np.where(row % 10 == 0, NONE, np.where(row < 100, 100 + row % 2, row % 10)))
+    variable = grouped(row >= 100)
+    assert shares(posts, row % 3 == 0, variable)[0]["unit", "units"].rows() == [("author", 2), ("author", 9)]
+    assert group_tests(posts, row % 3 == 0, variable)["p", "units_a", "units_b"].row(0) == (None, 2, 9)
 
 
 def test_two_outlets_are_compared_as_they_are_but_two_a_side_are_too_few(random):
@@ -174,6 +206,12 @@ def test_a_date_must_move_a_share_more_than_the_news_does(random):
     assert found(date_tests(posts, drawn(random, rates + 0.25 * (day >= 100)[:, None]), MONDAY + 100)) > 0.9
 
 
+def test_the_fading_of_a_dates_own_story_does_not_hide_it(random):
+    day = np.arange(7200) // 100
+    rates = 0.03 + np.where(day >= 26, 0.3 * 0.85 ** (day - 26.0), 0)
+    assert found(date_tests(posts_of(np.arange(7200), day), drawn(random, rates), MONDAY + 26)) > 0.9
+
+
 def test_authors_on_both_sides_of_a_date_are_their_own_controls(random):
     author, day = np.arange(4000) % 20, np.arange(4000) // 100
     yes = drawn(random, np.where(author < 10, 0.05, 0.7) + 0.08 * (day >= 20))
@@ -221,6 +259,15 @@ def test_a_column_that_another_settles_takes_that_as_its_unit():
     assert (unit_of("lean", key="city"), unit_of("state", key="city")) == ("state", "city")
 
 
+def test_a_few_wrong_leans_keep_the_states_and_a_few_files_are_no_units():
+    row = np.arange(4000)
+    posts, state = posts_of(row), grouped(row % 20, name="state")
+    mistyped = grouped((row % 2) ^ (row < 60))
+    assert with_larger_unit(mistyped, posts, [state], None).unit is state
+    assert with_larger_unit(grouped(row % 2), posts, [grouped(row % 4, name="source")], None).unit is None
+    assert with_larger_unit(grouped(row < 40), posts, [state], None).unit is None
+
+
 def test_unasked_are_the_variables_with_few_values_and_the_communities_unless_they_repeat_one():
     row = np.arange(600)
 
@@ -233,6 +280,8 @@ def test_unasked_are_the_variables_with_few_values_and_the_communities_unless_th
     ]
     assert chosen(community=row % 7) == []
     assert chosen(community=row % 2, party=1 - row % 2) == ["party"]
+    labelled = {name: grouped(row % 2, name=name) for name in ("community", "lean")}
+    assert unasked(labelled, joined=["lean"]) == ["lean", "community"]
 
 
 def test_the_period_follows_from_the_span():

@@ -89,12 +89,12 @@ def test_a_joined_lean_counts_states_and_only_the_planted_difference_is_found(ma
     assert tests.filter(measure="toll", variable="community", kind="groups")["difference"].item() < -0.1
 
 
-def test_the_deleted_are_not_one_author(made):
+def test_the_deleted_are_neither_one_author_nor_many(made):
     [(units,)] = rows(
         wordtide.open(made),
         "SELECT units FROM measure_shares WHERE measure = 'masks' AND variable IS NULL AND period IS NULL",
     )
-    assert units == 200 + len({post["text"] for post in POSTS if post["author"] == "[deleted]"})
+    assert units == 200
 
 
 def test_an_edited_table_and_a_misspelled_variable_reach_the_shares(made, tmp_path):

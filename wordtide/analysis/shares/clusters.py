@@ -85,6 +85,8 @@ class Design:
         self._independent = np.bincount(cell, self.weight**2)[:, None]
         self._units = _Pieces(self, clusterings[0])
         self.units = self._units.count
+        self.effective_units = 1 / self._units.concentration[:, 0]
+        """So many units of one size would be as concentrated."""
         self._crossed = [
             (_Pieces(self, whole), _Pieces(self, within))
             for clusters in clusterings[1:]
@@ -151,7 +153,7 @@ class Design:
         pairs += [whole.concentration - within.concentration for whole, within in self._crossed]
         excess = [components[0] - spread * self._independent, *components[1:]]
         # A cell has a say by its effective number of units, so that one bot does not speak for all.
-        effective = 1 / self._units.concentration
+        effective = self.effective_units[:, None]
         weight = np.where(self.units[:, None] > 1, effective * (effective - 1), 0)
         pooled = self._independent + sum(
             chance * _correlation(weight * more, weight * spread * chance.clip(0))

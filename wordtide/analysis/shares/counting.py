@@ -23,20 +23,22 @@ def shares_by(
     clusters, groups = Clusters.of(posts, variable), len(variable.values) + 1
     group = np.where(variable.code == NONE, groups - 1, variable.code)
     values = pl.Series([*variable.values, None], dtype=pl.String)
-    units = pl.Series([clusters.name(group == code) for code in range(groups)])
+    levels = np.array([clusters.usual_level(group == code) for code in range(groups)])
+    units = pl.Series([clusters.kinds[level].name for level in levels])
     start = pl.select(periods.first_day(pl.lit(pl.Series(posts.day)).cast(pl.Date), every)).to_series()
     for period in (None, start.to_physical().to_numpy().astype(np.int64)):
         keys, cell = np.unique(group if period is None else period * groups + group, return_inverse=True)
         design = Design(cell, clusters.clusterings())
         estimate = design.shares(matches)
         low, high, effective = share_interval(estimate, design.posts[:, None])
+        counts = {level: clusters.kinds[level].count(cell) for level in np.unique(levels[keys % groups])}
         cells = pl.DataFrame(
             {
                 "value": values[keys % groups],
                 "unit": units[keys % groups],
                 "period": pl.Series([None] * len(keys) if period is None else keys // groups).cast(pl.Date),
                 "posts": design.posts,
-                "units": design.units,
+                "units": np.select([levels[keys % groups] == level for level in counts], [*counts.values()]),
             }
         )
         columns = {"share": estimate.share, "low": low, "high": high, "effective_posts": effective}

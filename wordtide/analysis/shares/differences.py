@@ -86,12 +86,14 @@ class Tests:
         if "untested" in found:
             return found
         estimates = [design.paired_shares(matches)]
-        # Where no author ties posts together, a thread or a story still does, and mostly within a day.
-        if "text" in (clusters.name(rows[side == 0]), clusters.name(rows[side == 1])):
+        # A thread or a story ties posts together, and mostly within a day. In a community it does so across authors,
+        # but a party whose members all mark one day does differ. Where a day or two hold most posts, days tell nothing.
+        is_by_text = found["unit"] == "text"
+        if is_by_text or self.variable.name == "community":
             days = Design(side, [self._day_numbers(rows)], weight)
-            if days.units.min() >= 2 * MIN_UNITS:
+            if days.effective_units.min() >= MIN_UNITS:
                 estimates.append(days.paired_shares(matches))
-                found |= _units("day", days) if found["unit"] == "text" else {}
+                found |= _units("day", days.units) if is_by_text else {}
         return found | difference_of(*estimates)._asdict()
 
     def _of_date(self, clusters: Clusters, is_member: Mask, is_near: Mask, start: int) -> _Row:
@@ -104,7 +106,7 @@ class Tests:
         days = Design(side, [self._day_numbers(rows)])
         found = self._described(clusters, rows, design, matches)
         if days.units.min() < MIN_UNITS or (found["unit"] == "text" and "untested" not in found):
-            found |= _units("day", days)
+            found |= _units("day", days.units)
         if "untested" in found:
             return found
         members = np.flatnonzero(is_member)
@@ -116,7 +118,7 @@ class Tests:
     def _described(self, clusters: Clusters, rows: Integers, design: Design, matches: csr_array) -> _Row:
         share = design.means(matches).clip(0, 1)
         days = self.posts.day[rows]
-        return _units(clusters.name(rows), design) | {
+        return _units_of_sides(clusters, rows, design.cell) | {
             "first_day": _EPOCH + timedelta(int(days.min())),
             "last_day": _EPOCH + timedelta(int(days.max())),
             "posts_a": int(design.posts[0]),
@@ -146,9 +148,18 @@ def corrected(tests: Iterable[pl.DataFrame], declared: Sequence[str]) -> pl.Data
     return rows.with_columns(q=pl.Series(q).fill_nan(None), is_significant=q < ALPHA)
 
 
-def _units(unit: str, design: Design) -> _Row:
+def _units_of_sides(clusters: Clusters, rows: Integers, side: Integers) -> _Row:
+    """Each side needs enough of its own kind of unit. If both have, they are told in the finer of their kinds."""
+    levels = [clusters.usual_level(rows[side == one]) for one in (0, 1)]
+    counts = {level: clusters.kinds[level].count(side, rows) for level in set(levels)}
+    short = (level for one, level in enumerate(levels) if counts[level][one] < MIN_UNITS)
+    level = next(short, max(levels))
+    return _units(clusters.kinds[level].name, counts[level])
+
+
+def _units(unit: str, counts: Integers) -> _Row:
     """How many units each side has, and why that is too few."""
-    a, b = map(int, design.units)
+    a, b = map(int, counts)
     found: _Row = {"unit": unit, "units_a": a, "units_b": b}
     if min(a, b) < MIN_UNITS:
         noun = (unit,) if unit in ("author", "text", "day") else (f"value of {unit}", f"values of {unit}")

@@ -1,9 +1,10 @@
 """Which variables group the posts, and the larger unit to which each belongs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from wordtide.analysis.shares.clusters import NONE
 from wordtide.analysis.shares.posts import Clusters, Posts, Variable, distinct_by
@@ -12,21 +13,23 @@ from wordtide.core.variable_names import BUILT_IN_VARIABLES
 
 # A unit is taken for a variable's own only if nearly all of that variable's posts have one.
 _LEAST_COVERED = 0.9
+# A few posts with a wrong lean, or a state that changed sides, leave the lean a trait of states.
+_LEAST_SETTLED = 0.9
 
 
-def unasked(variables: Mapping[str, Variable]) -> list[str]:
+def unasked(variables: Mapping[str, Variable], joined: Container[str] = ()) -> list[str]:
     """The names of those to group by, where the study names none."""
     declared = [
-        variable
+        name
         for name, variable in variables.items()
         if name not in BUILT_IN_VARIABLES and 2 <= len(variable.values) <= MOST_UNASKED
     ]
     community = variables["community"]
-    is_repeat = any(_same_groups(community, variable) for variable in declared)
-    chosen = (
-        declared if is_repeat or not 2 <= len(community.values) <= MOST_PAIRED else [*declared, community]
+    # A label that is joined to each of two communities has one unit a side, so its test cannot stand in for theirs.
+    is_repeat = any(_same_groups(community, variables[name]) for name in declared if name not in joined)
+    return (
+        declared if is_repeat or not 2 <= len(community.values) <= MOST_PAIRED else [*declared, "community"]
     )
-    return [str(variable.name) for variable in chosen]
 
 
 def _same_groups(one: Variable, other: Variable) -> bool:
@@ -50,11 +53,20 @@ def with_larger_unit(
     finest = len(np.unique((key.code if key else Clusters.of(posts, variable).unit)[has_value]))
     for other in sorted(others, key=lambda other: len(other.values)):
         units = distinct_by(variable.code, other.code)
-        if (
-            len(variable.values) < units.sum() < min(finest, has_value.sum() / 2)
-            and np.mean(other.code[has_value] != NONE) >= _LEAST_COVERED
-            and distinct_by(other.code, variable.code).max() == 1
-            and ((is_trait and not key) or np.median(units) >= MIN_UNITS)
-        ):
+        is_between = len(variable.values) < units.sum() < min(finest, has_value.sum() / 2)
+        if not is_between or np.mean(other.code[has_value] != NONE) < _LEAST_COVERED:
+            continue
+        settled = _settled(variable, other)
+        # So few units leave the variable untested, and it takes more to believe in them. A source is mostly a file.
+        is_plain = settled == 1 and is_trait and not key and other.name != "source"
+        if is_plain or (settled >= _LEAST_SETTLED and np.median(units) >= MIN_UNITS):
             return replace(variable, unit=other)
     return replace(variable, unit=key)
+
+
+def _settled(variable: Variable, by: Variable) -> float:
+    """The share of wrong guesses at a post's value that knowing `by` saves: Goodman and Kruskal's lambda."""
+    has = (variable.code != NONE) & (by.code != NONE)
+    posts = csr_array((np.ones(has.sum()), (by.code[has], variable.code[has])))
+    wrong_without, wrong_with = has.sum() - posts.sum(axis=0).max(), has.sum() - posts.max(axis=1).sum()
+    return float(1 - wrong_with / wrong_without) if wrong_without else 0.0

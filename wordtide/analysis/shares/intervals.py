@@ -31,7 +31,9 @@ def share_interval(estimate: Estimate, posts: Integers) -> tuple[Floats, Floats,
     level = 1 - ALPHA / 2
     cut = (stdtrit(np.maximum(posts - 1, 1), level) / stdtrit(estimate.df, level)) ** 2
     effective = np.maximum(estimate.posts * np.minimum(cut, 1), 1)
-    low, high = (_lower_end(share, effective, ALPHA / 2) for share in (estimate.share, 1 - estimate.share))
+    low, high = (
+        _lower_end(share * effective, effective, ALPHA / 2) for share in (estimate.share, 1 - estimate.share)
+    )
     return low, 1 - high, effective
 
 
@@ -58,9 +60,11 @@ def _difference(estimate: Estimate) -> Difference:
 
 def _reach(share: Floats, posts: Floats, z: Floats) -> Floats:
     """How far the sum of two shares can fall, at z standard errors."""
-    return np.asarray(np.hypot(*(share - _lower_end(share, posts, ndtr(-z)))))
+    # One bot or one template is worth a single yes, which must not make a difference against a share near 0. So the
+    # first yes counts for nothing, and from two on all count.
+    yes = np.minimum(share * posts, 2 * (share * posts - 1))
+    return np.asarray(np.hypot(*(share - _lower_end(yes, posts, ndtr(-z)))))
 
 
-def _lower_end(share: Floats, posts: Floats, tail: Floats | float) -> Floats:
-    yes = share * posts
+def _lower_end(yes: Floats, posts: Floats, tail: Floats | float) -> Floats:
     return np.where(yes > 1e-9, betaincinv(yes.clip(1e-9), posts - yes + 1, tail), 0)

@@ -50,32 +50,56 @@ class Variable:
         return replace(self, code=self.code[rows], unit=self.unit and self.unit.at(rows))
 
 
+class Unit(NamedTuple):
+    """A kind of thing that can count as independent."""
+
+    name: str
+    code: Integers
+    """Each post's, or NONE."""
+
+    def count(self, cell: Integers, rows: Integers | slice = slice(None)) -> Integers:
+        """How many there are in each cell, given the cells of those rows."""
+        return distinct_by(cell, self.code[rows])
+
+
+LARGER, AUTHOR, TEXT = range(3)
+"""The levels of unit, from the coarsest."""
+
+
 class Clusters(NamedTuple):
     """The clusters of each post, when posts are grouped by some variable."""
 
     unit: Integers
     """Its larger unit, or else its author, or else its text."""
     level: Integers
-    """Which of those three that is, from 0."""
+    """Which of those three that is."""
     crossed: list[Integers]
-    names: tuple[str, ...]
-    """Those of the three."""
+    kinds: tuple[Unit, ...]
+    """By level."""
 
     @staticmethod
     def of(posts: Posts, variable: Variable) -> "Clusters":
         author = np.where(_is_own_account(posts, variable), NONE, posts.author)
         larger = variable.unit.code if variable.unit else np.full(len(author), NONE)
-        level = np.select([larger != NONE, author != NONE], [0, 1], 2).astype(np.int8)
-        unit = np.choose(level, [larger, author, posts.text]).astype(np.int64) * 3 + level
-        crossed = [author, posts.text] if variable.unit else [posts.text]
-        return Clusters(unit, level, crossed, (str(variable.unit and variable.unit.name), "author", "text"))
+        level = np.select([larger != NONE, author != NONE], [LARGER, AUTHOR], TEXT).astype(np.int8)
+        kinds = (
+            Unit(str(variable.unit and variable.unit.name), larger),
+            Unit("author", posts.author),
+            Unit("text", posts.text),
+        )
+        unit = np.choose(level, [kind.code for kind in kinds]).astype(np.int64) * len(kinds) + level
+        return Clusters(unit, level, [author, posts.text] if variable.unit else [posts.text], kinds)
 
     def clusterings(self, rows: Integers | slice = slice(None)) -> list[Integers]:
         return [clusters[rows] for clusters in (self.unit, *self.crossed)]
 
+    def usual_level(self, rows: Integers | Mask) -> int:
+        """The one that most of these posts have."""
+        counts = np.bincount(self.level[rows])
+        return int(counts.argmax()) if len(counts) else TEXT
+
     def name(self, rows: Integers | Mask) -> str:
-        """The unit that most of these posts have."""
-        return self.names[np.bincount(self.level[rows], minlength=1).argmax()]
+        return self.kinds[self.usual_level(rows)].name
 
 
 def distinct_by(group: Integers, member: Integers) -> Integers:

@@ -33,7 +33,7 @@ TABLES = (
         number("low", "The lower end of its 95% interval, which allows for units and copies."),
         number("high", "The upper end."),
         number("effective_posts", "How many independent posts would give that interval."),
-        count("units", "How many of `unit` the posts have."),
+        count("units", "How many of `unit` the posts have. Those without one add none."),
         _UNIT,
         _CAVEAT,
         made_from={

@@ -1,6 +1,8 @@
 """What measures add to a whole run on the congress tweets, with their shares by party and week, and the report.
 
 python benchmarks/speed.py measures
+
+It also times the shares alone, which each refresh makes anew, on a million posts.
 """
 
 import csv
@@ -13,7 +15,7 @@ from collections import Counter
 from itertools import islice, pairwise
 from pathlib import Path
 
-from speed import CONGRESS, JOIN_YEARS, wordtide
+from speed import CONGRESS, JOIN_YEARS, measure, wordtide
 
 QUERIES = {
     "masks": "mask* OR n95",
@@ -39,7 +41,9 @@ QUERIES = {
 }
 SHARES = '[shares]\nby = ["community"]\nevery = "week"\n'
 WITH_QUERIES = "".join(f"[measures.{name}]\nquery = '{query}'\n" for name, query in QUERIES.items())
+WITH_DICTIONARY = '[measures.words]\ndictionary = "../words.dic"\n'
 ENTRIES, CATEGORIES = 6000, 70
+COPIES = 3
 
 
 def write_dictionary(posts: Path, path: Path) -> None:
@@ -58,6 +62,28 @@ def write_dictionary(posts: Path, path: Path) -> None:
     path.write_text("\n".join(lines))
 
 
+def time_shares_alone(posts: Path) -> None:
+    """The tweets stand several times, under other ids and authors. A new date leaves only the shares to make."""
+    more = posts.with_name("more.csv")
+    with (
+        posts.open(newline="", encoding="utf-8") as file,
+        more.open("w", newline="", encoding="utf-8") as out,
+    ):
+        reader = csv.DictReader(file)
+        writer = csv.DictWriter(out, reader.fieldnames or [])
+        writer.writeheader()
+        writer.writerows(
+            row | {name: f"{row[name]}{copy}" for name in ("id", "author")}
+            for row in reader
+            for copy in range(COPIES)
+        )
+    only, study = ("--only", "measure_shares"), posts.parent / "study"
+    wordtide(f"{COPIES} times the tweets", more, "vaccine", *only, more_settings=WITH_DICTIONARY + SHARES)
+    with (study / "study.toml").open("a") as settings:
+        settings.write("dates = [2020-03-11]\n")
+    measure("their shares alone", sys.executable, "-m", "wordtide", "run", study, *only)
+
+
 def main(work: Path) -> None:
     posts = work / "posts.csv"
     subprocess.run([sys.executable, "-c", JOIN_YEARS, posts, *sorted(CONGRESS.glob("*.csv.zst"))], check=True)
@@ -66,10 +92,11 @@ def main(work: Path) -> None:
     bare = wordtide("no declared measure", posts, "vaccine", more_settings=SHARES)
     for label, declared in {
         f"{len(QUERIES)} queries": WITH_QUERIES,
-        f"{CATEGORIES} categories": '[measures.words]\ndictionary = "../words.dic"\n',
+        f"{CATEGORIES} categories": WITH_DICTIONARY,
     }.items():
         cost = wordtide(label, posts, "vaccine", more_settings=SHARES + declared)
         print(f"  With {label}, a run takes {cost.cpu / bare.cpu:.2f} times the CPU time.")
+    time_shares_alone(posts)
 
 
 if __name__ == "__main__":

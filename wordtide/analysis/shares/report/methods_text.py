@@ -135,8 +135,13 @@ def _tests(tests: list[Difference]) -> Iterator[str]:
             f"Groups were compared {', or '.join(how)}, by the Mantel-Haenszel difference of their shares, stratified "
             f"by day, or by longer periods where posts were sparse ({_STRATIFIED})."
         )
-        if any(test.kind != "date" and test.unit == "day" for test in tests):
-            yield "Where no author tied posts together, days were clusters too, and the wider interval held."
+        if any(
+            test.kind != "date" and (test.unit == "day" or test.variable == "community") for test in tests
+        ):
+            yield (
+                "Between communities, and where no author tied posts together, days were clusters too, unless a few "
+                "held most posts. The wider interval held."
+            )
     if dates := sorted({test.day for test in tests if test.day}):
         first = next(test for test in tests if test.day == dates[0])
         yield (
@@ -149,7 +154,8 @@ def _tests(tests: list[Difference]) -> Iterator[str]:
     if tests:
         yield (
             f"A difference's interval was combined from those of its two shares ({_NEWCOMBE}), with Student's t at "
-            "Satterthwaite's degrees of freedom, and its two-sided p was found by inverting that interval."
+            "Satterthwaite's degrees of freedom, and its two-sided p was found by inverting that interval. "
+            "There, a share worth one independent post or less was allowed to be zero."
         )
 
 

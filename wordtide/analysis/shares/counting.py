@@ -31,7 +31,7 @@ def shares_by(
         design = Design(cell, clusters.clusterings())
         estimate = design.shares(matches)
         low, high, effective = share_interval(estimate, design.posts[:, None])
-        counts = {level: clusters.kinds[level].count(cell) for level in np.unique(levels[keys % groups])}
+        counts = {level: clusters.kinds[level].count_by(cell) for level in np.unique(levels[keys % groups])}
         cells = pl.DataFrame(
             {
                 "value": values[keys % groups],

@@ -151,7 +151,7 @@ def corrected(tests: Iterable[pl.DataFrame], declared: Sequence[str]) -> pl.Data
 def _units_of_sides(clusters: Clusters, rows: Integers, side: Integers) -> _Row:
     """Each side needs enough of its own kind of unit. If both have, they are told in the finer of their kinds."""
     levels = [clusters.usual_level(rows[side == one]) for one in (0, 1)]
-    counts = {level: clusters.kinds[level].count(side, rows) for level in set(levels)}
+    counts = {level: clusters.kinds[level].count_by(side, rows) for level in set(levels)}
     short = (level for one, level in enumerate(levels) if counts[level][one] < MIN_UNITS)
     level = next(short, max(levels))
     return _units(clusters.kinds[level].name, counts[level])

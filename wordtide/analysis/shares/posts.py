@@ -57,7 +57,7 @@ class Unit(NamedTuple):
     code: Integers
     """Each post's, or NONE."""
 
-    def count(self, cell: Integers, rows: Integers | slice = slice(None)) -> Integers:
+    def count_by(self, cell: Integers, rows: Integers | slice = slice(None)) -> Integers:
         """How many there are in each cell, given the cells of those rows."""
         return distinct_by(cell, self.code[rows])
 

@@ -16,9 +16,8 @@ def with_swings(days: Design, estimate: Estimate, day: Integers, matches: csr_ar
     """The `estimate` for the two sides of a date, whose units are `days`, made no more precise than at other dates.
 
     A story lasts for days or weeks, so days are not independent either. The same difference is therefore taken at
-    each other date of the study whose runs leave out the one from `start` on: the fading of the date's own story is no
-    placebo. What those differences have beyond the binomial variance is added to this one's. `day` and `matches` are
-    those of all the group's posts.
+    each other date of the study that leaves `start` out of its runs. What those placebo differences have beyond the
+    binomial variance is added to this one's. `day` and `matches` are those of all the group's posts.
     """
     dates, place = np.unique(day, return_inverse=True)
     run = max(min(int(days.units.max()), len(dates) // _LEAST_RUNS), 1)
@@ -26,7 +25,8 @@ def with_swings(days: Design, estimate: Estimate, day: Integers, matches: csr_ar
     posts, yeses = by_day.sum(axis=1).cumsum()[:, None], (by_day @ matches).toarray().cumsum(axis=0)
     at = np.arange(run, len(dates) - run + 1)
     since = at - np.searchsorted(dates, start)
-    at = at[(since <= -run) | (since >= 2 * run)]
+    # Where runs are shorter than the window, the next one holds the fading of the date's own story: no placebo.
+    at = at[(since <= -run) | (since >= (2 * run if run < days.units.max() else run))]
     posts_a, posts_b, yeses_a, yeses_b = (
         sums[end] - sums[end - run] for sums in (posts, yeses) for end in (at, at + run)
     )

@@ -42,7 +42,8 @@ class Call:
         self.document |= {"slices": {}, "comparisons": {}}
         for table in ("shares", "leads"):
             if by := self.document.get(table, {}).get("by"):
-                variables = [self._variable(name) for name in unpacked([by])]
+                argument = wording.arguments.name_of(table, "by") or "by"
+                variables = [self._variable(name, argument) for name in unpacked([by])]
                 self.document[table]["by"] = variables if isinstance(by, list) else variables[0]
         self._passed: dict[str, Slice] = {}
         self._named: dict[str, str] = {}
@@ -60,7 +61,8 @@ class Call:
                 raise UserError(f"Two different slices are called {given.name!r}. Give one another `name`.")
             self.document["slices"][given.name] = given.keys | {
                 "where": {
-                    self._variable(name): values for name, values in given.keys.get("where", {}).items()
+                    self._variable(name, "where"): values
+                    for name, values in given.keys.get("where", {}).items()
                 }
             }
             return given.name
@@ -74,7 +76,7 @@ class Call:
             self.document["slices"].setdefault(given, self._declared["slices"][given])
         return given
 
-    def _variable(self, given: object) -> object:
+    def _variable(self, given: object, argument: str) -> object:
         """The variable that a name stands for. A frame's column becomes one by being named so."""
         if not self._columns:
             return given
@@ -90,7 +92,7 @@ class Call:
         if not holders:
             offered = sorted({*BUILT_IN_VARIABLES, *kept}.union(*self._columns.values()))
             hint = did_you_mean(name, offered) or f" The corpus has: {list_some(offered, 20)}."
-            raise UserError(f"There is no column or variable {given!r}.{hint}")
+            raise UserError(f"{argument}: there is no column or variable {given!r}.{hint}")
         variable = variable_for(name)
         while kept.get(variable, name) != name or (
             variable != name and any(variable in own for own in self._columns.values())

@@ -8,6 +8,7 @@ import polars as pl
 
 from wordtide import dbt_like_sql
 from wordtide.analysis.measures.definition import THEME_MEASURE
+from wordtide.analysis.variables.joining import join_key
 from wordtide.analysis.variables.values import ALL_AS_WRITTEN
 from wordtide.core.post_ids import SUFFIX
 from wordtide.core.study import FEEDS_FOLDER
@@ -21,6 +22,8 @@ from wordtide.resources.row_store import RowStore
 from wordtide.resources.warehouse import Warehouse, pieces_of
 from wordtide.tables import TABLES
 
+# A result that was frozen before these existed gets them empty.
+_LATER_TABLES = ("variable_lookup", "variable_notes", "measures", "burst_terms")
 _NEWS_TABLES = ("news_articles", "article_concepts", "article_publishers")
 
 
@@ -64,22 +67,33 @@ def erase_from_frozen(warehouse: Warehouse, sieve: Sieve, before_change: Callabl
     """
     catalog = warehouse.catalog()
     warehouse.files.require_whole(catalog)
-    with warehouse.connect(
-        catalog, {*catalog.files, *_NEWS_TABLES, "variable_lookup", "measures", "burst_terms"}
-    ) as connection:
+    with warehouse.connect(catalog, {*catalog.files, *_NEWS_TABLES, *_LATER_TABLES}) as connection:
         gone_files = [(file.source, file.file) for file in catalog.inputs if sieve.has_file(file)]
         gone_rows = _erase_rows(RowStore(warehouse, catalog, connection), catalog, sieve)
-        if has_changed := bool(gone_files or len(gone_rows)):
+        gone_keys = _forgotten_keys(connection, catalog, sieve)
+        if has_changed := bool(gone_files or len(gone_rows) or len(gone_keys)):
             before_change()
             names = {"source": pl.String, "file": pl.String}
             connection.register("gone_files", pl.DataFrame(gone_files, names, orient="row"))
             connection.register("gone_rows", gone_rows)
+            connection.register("gone_keys", gone_keys)
             connection.execute(_GONE)
             for name in catalog.files.keys() - {ROWS}:
                 catalog.files[name] = {"": warehouse.write(connection, name, _without_gone(TABLES[name]))}
             _publish(warehouse, Catalog(files=catalog.files, inputs=catalog.inputs))
     warehouse.sweep(grace_seconds=0)
     return has_changed
+
+
+def _forgotten_keys(connection: duckdb.DuckDBPyConnection, catalog: Catalog, sieve: Sieve) -> pl.DataFrame:
+    """The forgotten authors whom a joined table lists, though they had no post when the result was frozen."""
+    keys = connection.sql("SELECT value FROM variable_notes WHERE kind = 'unused' AND value NOT NULL").pl()
+    sources = {file.source for file in catalog.inputs}
+    is_gone = [
+        any(sieve.forgotten.has_post(source, None, name) for source in sources for name in spellings)
+        for spellings in keys.with_columns(bare=join_key(pl.col("value"))).iter_rows()
+    ]
+    return keys.filter(pl.Series(is_gone, dtype=pl.Boolean))
 
 
 def _publish(warehouse: Warehouse, catalog: Catalog) -> None:
@@ -176,7 +190,7 @@ _IS_GONE = {
     Holds.AUTHOR: "{0} IN (FROM gone_authors)",
     Holds.COMMUNITY: "{0} IN (FROM gone_communities)",
     Holds.VALUE: "{0} IS NOT NULL AND (variable, {0}) IN (SELECT (variable, value) FROM gone_values)",
-    Holds.KEY: "{0} IN (SELECT written FROM gone_written UNION SELECT value FROM gone_values)",
+    Holds.KEY: "{0} IN (SELECT written FROM gone_written UNION SELECT value FROM gone_values UNION FROM gone_keys)",
     Holds.SERIES: "lower({0}) IN "
     "(SELECT lower(unnest([community, community || ' (community)'])) FROM gone_communities) "
     "OR {0} IN (SELECT variable || ' = ' || value FROM gone_values)",

@@ -177,7 +177,9 @@ class Disguise:
                     changes[name] = self._rewritten(given, name, change)
             return value.model_copy(update=changes)
         if isinstance(value, dict):
-            return {change(key, name): self._rewritten(inner, key, change) for name, inner in value.items()}
+            # What a source has under a variable's name is a column's.
+            below = "column" if key == "variables" else key
+            return {change(key, name): self._rewritten(inner, below, change) for name, inner in value.items()}
         if isinstance(value, list | tuple):
             return [self._rewritten(inner, key, change) for inner in value]
         return change(key, value) if isinstance(value, str) else value

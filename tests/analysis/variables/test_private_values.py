@@ -11,6 +11,7 @@ import pytest
 from helpers.studies import FEW_RESAMPLES, command, holders, make, write_posts, write_settings
 
 import wordtide
+from wordtide.core.forgotten import EVERY_SOURCE, Forgotten
 from wordtide.resources.erasing import erase_from_frozen, erase_from_study
 from wordtide.resources.forget_targets import Targets, find_targets
 from wordtide.resources.forgotten_rows import Sieve
@@ -61,7 +62,7 @@ def made(tmp_path_factory):
     rows += [
         "@QuuxPerson,right,Quux Realname",
         "quuxperson,right,Quux Realname",
-        "secretabsent,left,Secret Nobody",
+        "@secretabsent,left,Secret Nobody",
     ]
     (folder / "in" / "people.csv").write_text("\n".join(["handle,camp,name", *rows]))
     write_settings(folder, **SETTINGS)
@@ -74,7 +75,15 @@ def test_a_shared_folder_shows_only_broad_classes_and_what_is_kept(made):
     assert "secretabsent" in (made / "report.html").read_text(encoding="utf-8")
     command("export", made, "--share", "--keep", "secretburg", "--only", "csv", "--only", "report")
     shared = made / "exports" / "share"
-    for secret in ("secretnick", "secret name", "secretville", "secretabsent", "people.csv", "quux"):
+    for secret in (
+        "secretnick",
+        "secret name",
+        "secretville",
+        "secretabsent",
+        "people.csv",
+        "quux",
+        "nickname",
+    ):
         assert holders(shared, secret) == [], secret
     shares = next(shared.rglob("measure_shares.csv")).read_text(encoding="utf-8")
     assert all(
@@ -101,6 +110,17 @@ def test_forget_takes_a_persons_values_and_keys_from_the_study_and_its_frozen_re
     make(folder, "variable_values")
     assert [path for path in holders(folder, "quux") if not path.startswith("in/")] == []
     assert {"Secret Name 3", "secretnick3", "right"} <= set(wordtide.open(frozen).measure_shares["value"])
+
+
+def test_forget_takes_the_key_of_an_author_whose_posts_came_after_the_freeze(made, tmp_path):
+    frozen = shutil.copytree(made / "frozen" / "first", tmp_path / "first")
+    (frozen / "report.html").unlink()
+    forgotten = Forgotten().salted()
+    forgotten.adding({forgotten.author_mark(EVERY_SOURCE, "SecretAbsent")}).save(tmp_path)
+    assert holders(frozen, "secretabsent")
+    with (warehouse := Warehouse(frozen)).writing():
+        assert erase_from_frozen(warehouse, Sieve(tmp_path), lambda: None)
+    assert holders(frozen, "secretabsent") == []
 
 
 def test_a_frozen_result_and_the_methods_record_the_joined_table(made):

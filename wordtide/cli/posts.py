@@ -163,10 +163,12 @@ def _up_to_date_tables(
     """The tables, with the settings that they were made under. Other settings would pick other posts."""
     from wordtide.assets.refresh import require_up_to_date, steps_for
     from wordtide.core.study import study_folder
+    from wordtide.resources.catalog import Catalog
     from wordtide.resources.frozen import frozen_folder, frozen_study
     from wordtide.resources.results import Results
     from wordtide.resources.warehouse import Warehouse
     from wordtide.settings import load_study
+    from wordtide.tables import TABLES
 
     results = Results(folder, frozen)
     if frozen is not None:
@@ -178,4 +180,7 @@ def _up_to_date_tables(
         catalog = Warehouse(study.folder).catalog()
         require_up_to_date(study, catalog, steps_for(tables), folder=quoted(folder), outside=False)
     with warnings.catch_warnings(action="ignore"):
-        return study, results.connect()
+        connection = results.connect()
+    # A table that is newer than a frozen result is there, and empty.
+    Catalog().create_views(connection, study.folder, TABLES.keys() - set(results.tables))
+    return study, connection

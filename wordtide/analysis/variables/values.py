@@ -41,10 +41,7 @@ def variable_names(study: Study, read: Collection[str] = ()) -> list[str]:
 
 def stored_variables(study: Study, connection: duckdb.DuckDBPyConnection) -> list[str]:
     """Those that its tables know. A result that was frozen before there were variables has none."""
-    try:
-        stored = connection.sql("SELECT DISTINCT variable FROM variable_values").fetchall()
-    except duckdb.CatalogException:
-        return []
+    stored = connection.sql("SELECT DISTINCT variable FROM variable_values").fetchall()
     return [name for name in variable_names(study) if (name,) in stored]
 
 

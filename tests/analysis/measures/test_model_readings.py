@@ -127,6 +127,7 @@ def test_other_labels_measures_and_words_need_no_model(study, fake):
     assert [row[1] for row in scores(study)] == [not row[1] for row in before]
 
 
+@pytest.mark.slow
 def test_a_growing_study_is_sampled_by_post_and_reads_no_text_again(tmp_path, fake):
     folder, measures = tmp_path / "grown", {"loud": LOUD | {"max_texts": 200}}
     write_study(folder, posts(f"Note {number}" for number in range(300)), measures=measures)

@@ -268,6 +268,12 @@ def test_a_few_wrong_leans_keep_the_states_and_a_few_files_are_no_units():
     assert with_larger_unit(grouped(row < 40), posts, [state], None).unit is None
 
 
+def test_one_state_with_two_subreddits_does_not_make_subreddits_the_unit_of_all():
+    row = np.arange(4000)
+    state, subreddit = grouped(row % 21 % 20), grouped(row % 21, name="community")
+    assert with_larger_unit(state, posts_of(row), [subreddit], subreddit).unit is None
+
+
 def test_unasked_are_the_variables_with_few_values_and_the_communities_unless_they_repeat_one():
     row = np.arange(600)
 

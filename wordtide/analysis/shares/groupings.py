@@ -48,8 +48,8 @@ def with_larger_unit(
     """
     is_trait = variable.name not in BUILT_IN_VARIABLES and len(variable.values) <= MOST_PAIRED
     has_value = variable.code != NONE
-    if key and not is_trait and distinct_by(variable.code, key.code).max() < 2:
-        return variable  # It only gives its key's values other names.
+    if key and not is_trait and np.median(distinct_by(variable.code, key.code)) < 2:
+        return variable  # It mostly gives its key's values other names.
     finest = len(np.unique((key.code if key else Clusters.of(posts, variable).unit)[has_value]))
     for other in sorted(others, key=lambda other: len(other.values)):
         units = distinct_by(variable.code, other.code)

@@ -40,6 +40,7 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"; a relative path starts at the study's folder": "",
     r"^sources\.[\w.-]+\.variables\.[^:]+: ": "variables: ",
     r"a few in a table of your own, and join .*": "a few first.",
+    r"If it is a table to join, .*?\? ": "",
     # From TOML to Python. An equation in brackets is a statistic.
     r"columns = \{ (.*?) \}": r"\1",
     r'" = "': '": "',

@@ -36,6 +36,7 @@ from wordtide.ingest.streams import NoRows, NoTable
 from wordtide.ingest.variable_cells import VARIABLE_ROLE
 from wordtide.ingest.zones import is_zone
 
+_TO_JOIN = "If it is a table to join, declare it as [variables.NAME]. Or does it hold posts? "
 # A date that went through a spreadsheet or pandas comes back with a midnight.
 MIDNIGHT = r"[ T]0?0:00(:00(\.0+)?)?$"
 _FOUR_DIGITS = re.compile(r"(\d\D*){4}")
@@ -90,10 +91,11 @@ def find_roles(table: Table, export: Export | None, needed: Sequence[str] = ("ti
         is_empty_reply = (
             len(missing) > 1 and isinstance(table, Json) and max(map(len, table.sample.values())) < 2
         )
+        may_be_joined = len(missing) > 1 and time is None and not isinstance(table, Json)
         raise (EmptyReply if is_empty_reply else MissingColumn)(
             f"{table.file.path} has no column that is named like a post's {' or '.join(missing)}. "
-            f"{_listing(columns)} Name the right one under its source in study.toml, such as: "
-            f"columns = {{ {line} }}",
+            f"{_listing(columns)} {_TO_JOIN if may_be_joined else ''}Name the right one under its source in "
+            f"study.toml, such as: columns = {{ {line} }}",
             columns=Columns.model_validate(guess),
         )
     if table.file.source.communities and not roles["community"]:

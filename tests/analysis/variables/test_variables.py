@@ -220,6 +220,12 @@ def test_a_folders_own_braces_never_stand_for_its_neighbours(tmp_path):
     assert set(results.variable_values["variable"]) == {"source", "community"}
 
 
+def test_a_table_among_the_exports_is_refused_with_the_way_to_join_it(folder):
+    write_settings(folder, sources={"posts": SOURCE | {"paths": [*SOURCE["paths"], "s*.csv"]}})
+    with pytest.raises(UserError, match=r"states\.csv has no .* declare it as \[variables\.NAME\]"):
+        make(folder, "imported_rows")
+
+
 def test_a_dictionary_among_the_exports_is_no_export(tmp_path):
     write_posts(tmp_path / "a.csv", [post(1)])
     (tmp_path / "words.csv").write_text("DicTerm,cover\nmask*,X\n")

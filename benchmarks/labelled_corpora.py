@@ -1,7 +1,7 @@
 """Real posts with an outside answer to "which are about this?" or "which belong together?", for the scorecard."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,13 +54,13 @@ def tagged_corpora(*, develop: bool) -> Iterator[Corpus]:
     yield congress(2019 if develop else 2020)
 
 
-def headlines(year: int, *, with_common: bool = False) -> Corpus:
-    """Labelled by the subject tags of the newspaper's staff."""
+def headlines(year: int, *, with_common: bool = False, kept: Sequence[str] = ()) -> Corpus:
+    """Labelled by the subject tags of the newspaper's staff. The posts also have the columns `kept`."""
     posts = _read(f"nyt-headlines/{year}.csv.zst")
     labelled = posts.select("id", labels=pl.col("tags").str.to_lowercase().str.split("|"))
     return Corpus(
         f"Headlines {year}",
-        posts.select("id", "date", "headline", "abstract"),
+        posts.select("id", "date", "headline", "abstract", *kept),
         ["headline", "abstract"],
         _subjects("headlines", labelled) | (_subjects("common", labelled) if with_common else {}),
         set(posts["id"]),

@@ -86,10 +86,14 @@ def measures(build: Build) -> None:
     _write_posts(build, definitions)
     build.catalog.create_views(build.connection, build.warehouse.folder, ["measure_posts"])
     counts = dict(build.query("SELECT measure, count(*) FROM measure_posts GROUP BY measure").iter_rows())
-    rows = [
-        vars(one) | {"place": place, "posts": one.one_in and counts.get(one.measure, 0)}
-        for place, one in enumerate(definitions, 1)
-    ]
+    rows = []
+    for place, one in enumerate(definitions, 1):
+        row = vars(one) | {"place": place, "posts": one.one_in and counts.get(one.measure, 0)}
+        # A slip in a query would pass for a share of 0%.
+        if one.kind == "query" and not row["posts"]:
+            row["notice"] = "No post matches the query."
+            log.warning("measures.%s: %s Check its spelling.", one.measure, row["notice"])
+        rows.append(row)
     build.write("measures", pl.DataFrame(rows, _ROWS))
 
 

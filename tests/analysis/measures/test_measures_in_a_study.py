@@ -55,6 +55,7 @@ MEASURES = {name: {"query": query} for name, (query, _) in QUERIES.items()} | {
     "leaks": {"domain": "Lab", "subtheme": "leakaa"},
     "sport": {"theme": "Sportaa"},
     "gone": {"theme": "zebra"},
+    "slip": {"query": "maks"},
 }
 SETTINGS = FEW_RESAMPLES | {"seeds": ["lab"], "query": "NOT commonaf", "measures": MEASURES}
 COUNTED = [post for post in POSTS if "commonaf" not in post["text"]]
@@ -121,6 +122,12 @@ def test_domains_and_themes_agree_with_their_own_tables(made):
     assert [name for name, *_ in unasked] == ["theme:" + "+".join(words[:3]) for _, words, _ in unasked]
     assert unasked[0][2] == max(posts for word, posts, _ in themes if not word.startswith("sport"))
     assert len({words[0] for _, words, _ in measured}) == len(measured) >= 5
+
+
+@pytest.mark.slow
+def test_a_query_that_finds_nothing_says_so(made):
+    found = rows(wordtide.open(made), "SELECT posts, notice FROM measures WHERE measure = 'slip'")
+    assert found == [(0, "No post matches the query.")]
 
 
 @pytest.mark.slow

@@ -120,7 +120,12 @@ def test_the_codes_outlive_new_posts_and_an_edit_and_a_further_sample_adds_to_th
     assert (moved / "coding/masks/sample-1.xlsx").read_bytes() == first
     fill_in(moved / "coding/masks/sample-2.xlsx")
     check = check_of(moved)
-    assert (check["coded"], check["covered_posts"], check["notice"]) == (400, 1500, None)
+    assert (check["coded"], check["covered_posts"]) == (400, 1500)
+    # The further sample's rows, and the earlier posts that it drew again.
+    assert 100 <= check["accuracy_codes"] < 150
+    assert check["notice"] == (
+        f"Precision and recall rest on the {check['accuracy_codes']} coded posts drawn since the measure last changed."
+    )
 
 
 @pytest.mark.slow

@@ -25,7 +25,15 @@ def masks(**about):
 
 
 def coded(tables, difference=None, **check):
-    figures = {"coded": 300, "coders": 2, "double_coded": 90, "alpha": 0.81, "precision": 0.9, "recall": 0.7}
+    figures = {
+        "coded": 300,
+        "accuracy_codes": 120,
+        "coders": 2,
+        "double_coded": 90,
+        "alpha": 0.81,
+        "precision": 0.9,
+        "recall": 0.7,
+    }
     tables.add("measure_checks", measure="masks", precision_low=0.8, precision_high=0.95, **figures | check)
     if difference:
         for value, corrected in (("D", 0.25), ("R", 0.25 + difference[0])):
@@ -156,6 +164,7 @@ def test_an_exported_figure_stands_alone(reader):
         "D, 20.0% of 800 posts by",
     ):
         assert expected in checked
+    assert "Against 120 coded posts" in checked
     assert "precision is 90.0% and its recall 70.0%. The figure is not corrected" in checked
     assert "posts that match “covid”" in checked
     assert "unchecked" not in checked

@@ -36,6 +36,7 @@ def check_measure(
         true_negatives=(~is_yes & (code == 0)).sum(),
     ).row(0, named=True) | {
         "drawn": drawn,
+        "accuracy_codes": judging.drop_nulls("code")["key"].n_unique(),
         "coders": len(codes.coders),
         "double_coded": len(texts),
         "disagreements": len(texts.filter(pl.col("yeses") > 0, pl.col("noes") > 0)),
@@ -70,6 +71,11 @@ def _notices(row: dict[str, Any], present: int, ties: int) -> Iterator[str]:
             f"The measure's answer has changed for {counted(changed, 'post')} since the draw. The corrected shares "
             "hold. If it was edited to fit these codes, precision and recall flatter it until a further sample "
             "is coded."
+        )
+    if row["accuracy_codes"] < row["coded"]:
+        yield (
+            f"Precision and recall rest on the {counted(row['accuracy_codes'], 'coded post')} drawn since the "
+            "measure last changed."
         )
     if skipped := row["skipped"]:
         yield f"The intervals are wider for {counted(skipped, 'row')} left blank among the coded ones."

@@ -17,6 +17,10 @@ TABLES = (
         count(
             "coded", "Those whose codes count. While it is 0, the measure is unchecked and has no figures."
         ),
+        count(
+            "accuracy_codes",
+            "Those that precision and recall rest on. After an edit, a further sample's alone.",
+        ),
         count("skipped", "Those left blank among coded ones. The intervals allow for either answer."),
         count("coders", "The coders, without the column `final`."),
         count("double_coded", "The distinct texts that two coders or more have coded."),

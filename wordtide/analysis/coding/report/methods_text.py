@@ -32,6 +32,7 @@ _ALPHA = work(
 class _Check(NamedTuple):
     measure: str
     coded: int
+    accuracy_codes: int
     skipped: int
     coders: int
     double_coded: int
@@ -90,6 +91,11 @@ def _figures(check: _Check) -> Iterator[str]:
     ):
         if value is not None:
             yield f"{name} was {percent(value)} (95% interval {percent(low)} to {percent(high)})."
+    if check.accuracy_codes < check.coded:
+        yield (
+            "The measure changed between samples, so those figures rest on the "
+            f"{counted(check.accuracy_codes, 'coded post')} drawn for its last form."
+        )
     if check.skipped:
         yield f"The intervals allow for either answer on {counted(check.skipped, 'post')} that the coders skipped."
     if check.new_posts:

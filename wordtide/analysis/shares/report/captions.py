@@ -23,8 +23,9 @@ def about(measure: Measure, what_is_drawn: str) -> Iterator[str]:
     yield what_is_drawn
     if check := measure.coded:
         yield (
-            f"Against {counted(check.coded, 'coded post')}, the measure's precision is {share(check.precision)} and "
-            f"its recall {share(check.recall)}. The figure is not corrected for those errors."
+            f"Against {counted(check.accuracy_codes, 'coded post')}, the measure's precision is "
+            f"{share(check.precision)} and its recall {share(check.recall)}. "
+            "The figure is not corrected for those errors."
         )
     if measure.is_unchecked_model:
         yield "Nobody has checked the model's labels against people's coding."

@@ -12,7 +12,7 @@ from wordtide.analysis.shares.report.clearness import (
 )
 from wordtide.analysis.shares.report.numbers import interval, points, share
 from wordtide.analysis.shares.report.reading import Results
-from wordtide.analysis.shares.report.records import CorrectedDifference, Difference, Measure
+from wordtide.analysis.shares.report.records import CorrectedDifference, Difference, Measure, units_noun
 from wordtide.core.wording import counted, day, listed, shortened
 from wordtide.display.finding import Finding
 from wordtide.display.reading import Reader
@@ -124,7 +124,8 @@ def _how_sure(test: Difference, ends: Difference | CorrectedDifference) -> str:
     else:
         low, high = sorted(abs(end or 0) for end in (ends.low, ends.high))
         told = f"gap: {points(low, signed=False)} to {points(high, signed=False)}"
-    return f"(95% interval of the {told} points, counting {test.units})"
+    units = f"{test.units_a:,} {units_noun(test.unit)} a side" if test.units_a == test.units_b else test.units
+    return f"(95% interval of the {told} points, counting {units})"
 
 
 def _doubt(measure: Measure, codes: CorrectedDifference | None) -> str:

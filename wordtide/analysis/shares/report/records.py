@@ -18,6 +18,7 @@ _LEAST_ALPHA = 0.665
 class Check(NamedTuple):
     measure: str
     coded: int
+    accuracy_codes: int
     coders: int
     double_coded: int
     alpha: float | None

@@ -246,7 +246,7 @@ def test_the_finding_heeds_the_codes(tables, expected):
         (
             0.1,
             {},
-            "against 10.0% where it is “R”, over the same days (95% interval of the gap: 6.7 to 13.3 points, "
+            "against 10.0% where it is “R”, with the days weighted alike (95% interval of the gap: 6.7 to 13.3 points, "
             "counting 40 and 50 authors).",
         ),
         (0.19, {}, "covers 13.6% of the posts. The significant differences by party are small."),

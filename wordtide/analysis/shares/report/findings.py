@@ -100,7 +100,7 @@ def _between_groups(results: Results, test: Difference) -> str:
         tail = f" {_how_sure(test, test)}{_doubt(measure, codes)}"
     else:
         shares = test.share_b, test.share_a
-        tail = f", over the same days {_how_sure(test, test)}{_doubt(measure, codes)}"
+        tail = f", with the days weighted alike {_how_sure(test, test)}{_doubt(measure, codes)}"
     name_a, name_b = (f"“{shortened(name, _LONGEST_NAME)}”" for name in test.sides)
     other = f"where it is {name_a}" if test.kind == "groups" else "in the other groups"
     text = f"{measure.phrase} covers {share(shares[0])} of the posts where {test.variable} is {name_b}"

@@ -64,7 +64,8 @@ def test_a_new_library_remakes_the_steps_that_it_shapes(upgrade, library, remade
 
 def test_every_library_is_known_by_its_package():
     pieces = set().union(*map(step_code.pieces_of, STEPS.values()))
-    libraries = {piece.name for piece in pieces if piece.kind == "library"} - {"torch", "transformers"}
+    of_the_extra = {"huggingface_hub", "torch", "transformers"}
+    libraries = {piece.name for piece in pieces if piece.kind == "library"} - of_the_extra
     assert {"icu4py", "scikit-learn", "duckdb"} <= libraries
     assert [name for name in libraries if not step_code._version(name)] == []
 

@@ -32,11 +32,16 @@ TOPICS = [
 SECRET, AUTHOR = "zebraquux", "quuxperson"
 FIRST_DAY, BURST, DAYS = date(2021, 3, 1), 35, 50
 SETTINGS = {
-    "sources": {"posts": {"paths": ["in"], "mode": "replace"}},
+    "sources": {"posts": {"paths": ["in"], "mode": "replace", "variables": {"team": "team"}}},
     "seeds": ["bank"],
     "cascade": {"slice": "all", "resamples": 1},
-    "slices": {"early": {"to": date(2021, 3, 25)}, "late": {"from": date(2021, 3, 26)}},
+    "slices": {
+        "early": {"to": date(2021, 3, 25)},
+        "late": {"from": date(2021, 3, 26), "where": {"community": ["north", "south"]}},
+    },
     "comparisons": {"halves": {"a": "early", "b": "late", "meaning": True}},
+    "measures": {"wet": {"query": "flood OR rain"}, "words": {"dictionary": {"money": ["loan*", "cash"]}}},
+    "shares": {"dates": [date(2021, 3, 26)]},
     "themes": {"splits": 3, "queries": ["river flood"]},
     "leads": {"communities": ["north", "south"]},
     "meaning": {
@@ -68,6 +73,7 @@ def posts_of(days, name):
                     "text": " ".join(rng.sample(words, len(words))),
                     "author": f"user{number % 40}",
                     "community": rng.choice(["north", "south"]),
+                    "team": ["even", "odd"][number % 2],
                     "url": f"https://paper{rng.randrange(6)}.{rng.choice(['de', 'fr'])}/{number}",
                     "event": f"{name} {number // 3}",
                     "concepts": words[0].title(),
@@ -82,7 +88,7 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("every-table") / "study"
     posts = posts_of(range(DAYS - 5), "old")
     for post in [post for post in posts if "bank" in post["text"]][::6]:
-        post |= {"author": AUTHOR, "text": post["text"].replace("bank", f"bank {SECRET}")}
+        post |= {"author": AUTHOR, "team": "quuxteam", "text": post["text"].replace("bank", f"bank {SECRET}")}
     write_posts(folder / "in" / "old.csv", posts)
     write_settings(folder, **SETTINGS)
     make(folder)
@@ -119,6 +125,7 @@ def test_a_refreshed_study_equals_a_fresh_one(made, tmp_path):
         "themes",
     }
     assert filled >= {"lead_lag", "meaning_change", "axis_scores", "barrier_labels", "barrier_scores"}
+    assert filled >= {"variable_values", "measure_posts", "measure_shares", "share_tests"}
 
 
 def test_after_forget_no_table_and_no_report_holds_the_posts(study):

@@ -174,8 +174,11 @@ print(wordtide.Corpus(polars.DataFrame({"date": ["2024-03-01"], "text": ["Rain"]
 def test_shares_by_a_column_of_the_frame_equal_a_plain_count():
     frame = small_frame().gather_every(3)
     corpus = wordtide.Corpus(frame, themes_splits=3)
-    shares = corpus.shares('"rovers"', {"tea": '"tea"'}, by="ward").measure_shares
-    whole = shares.filter(pl.col("period").is_null(), variable="ward")
+    result = corpus.shares('"rovers"', {"tea": '"tea"'}, by="ward")
+    assert "Weirside" in result._repr_html_()
+    assert "Measures and their shares." in result.methods
+    assert "Themes." not in result.methods
+    whole = result.measure_shares.filter(pl.col("period").is_null(), variable="ward")
     expected = {
         (word, ward, len(posts), posts["text"].str.contains(rf"(?i)\b{word}\b").sum())
         for word in ("rovers", "tea")

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import polars as pl
 
+from wordtide.analysis.measures.settings import of_kind
 from wordtide.analysis.slices.members import query_condition
 from wordtide.analysis.themes.settings import Themes
 from wordtide.core.errors import UserError, did_you_mean, list_some
@@ -25,6 +26,8 @@ from wordtide.tables import GROUPS, TABLES
 
 # The report knows a comparison by its test of word pairs, though neither themes nor meaning rest on that.
 _PAIR_TESTS, _PAIRS_HEADING = ["slice_sizes", "change_tests"], ["Word pairs"]
+# Domains and themes are found for every call of `shares`, though most measures do not rest on them.
+_WORD_GROUP_HEADINGS = ["Bursts and slices", "Word pairs", "Semantic domains", "Themes"]
 
 
 def _tables_of(analysis: str) -> list[str]:
@@ -211,7 +214,10 @@ class Corpus:
         """
         call = self._call("shares", settings)
         tables = [*_tables_of("shares"), "measures", "measure_posts"]
-        return call.answer(Question("shares", "measure_shares", tables, measures=call.measure(measures)))
+        names = call.measure(measures)
+        has_word_groups = not names or of_kind(call.bare_study().settings, "domain", "subtheme", "theme")
+        not_about = () if has_word_groups else _WORD_GROUP_HEADINGS
+        return call.answer(Question("shares", "measure_shares", tables, measures=names, not_about=not_about))
 
     def themes(self, *slices: Slice | str, **settings: Any) -> Result:
         """Cluster a slice's terms into a tree of themes (topics), and assign its posts to them.

@@ -24,7 +24,9 @@ _NAME_LENGTH, _BYTES_A_USE, _MOST_FORMS = 80, 24, 50
 
 def page_samples(reader: Reader) -> dict[str, Any]:
     """What posts.js needs to open each view that the page has asked for."""
-    marked = {side: view.marked for view in reader.links.views for side in view.sides}
+    # Reading the slices below can add views, which the page does not use.
+    views = dict(reader.links.views)
+    marked = {side: view.marked for view in views for side in view.sides}
     places, weight = {side: place for place, side in enumerate(marked)}, reader.settings.pairs.weight
     if not places:
         return {"views": []}
@@ -49,7 +51,7 @@ def page_samples(reader: Reader) -> dict[str, Any]:
                 [places[side] for side in view.sides],
                 reader.links.related.get(number, []),
             ]
-            for view, number in reader.links.views.items()
+            for view, number in views.items()
         ],
         "sides": [
             [

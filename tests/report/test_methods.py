@@ -198,7 +198,10 @@ def test_a_real_run_is_told_as_its_tables_have_it(tmp_path, name):
     settings, said, unsaid = RUNS[name]
     make(write_study(tmp_path, planted.corpus(20), seeds=["lab"], **settings))
     results = wordtide.open(tmp_path)
-    text = methods_text(Reader(load_study(tmp_path), results.connect()))
+    # No paper has the shares, whose tests are corrected under either preset.
+    text = methods_text(
+        Reader(load_study(tmp_path), results.connect()), without=["Measures and their shares"]
+    )
     level = results.cascade_levels.filter("chosen").row(0, named=True)
     size = results.slice_sizes.filter(slice=level["slice"]).row(0, named=True)
     said = [

@@ -176,7 +176,7 @@ def test_every_total_in_the_page_is_the_tables(whole):
     for _, told, units, options, sample in page["sides"]:
         options, total = tuple(shlex.split(options)), int(told.split()[0].replace(",", ""))
         assert total == counts.get(options, total), options
-        assert len(sample) == min(units, samples.SAMPLE)
+        assert len(sample) == min(units, samples.SAMPLE_OF_A_POINT if "--from" in options else samples.SAMPLE)
         if options in counts and units > samples.SAMPLE:
             examples[tuple(option for option in options if option.startswith("--"))] = options, total, sample
     assert len(examples) >= 8
@@ -191,7 +191,12 @@ def test_a_lack_of_room_shortens_all_samples_alike(whole, monkeypatch):
     monkeypatch.setattr(samples, "MOST_BYTES", 400_000)
     with wordtide.open(whole).connect() as connection:
         page = data_of(render_report(load_study(whole), connection))["posts"]
-    sizes = {len(sample) for _, _, units, _, sample in page["sides"] if units >= samples.SAMPLE}
+    # A point of a share's line has a shorter sample to begin with.
+    sizes = {
+        len(sample)
+        for _, _, units, options, sample in page["sides"]
+        if units >= samples.SAMPLE and "--from" not in options
+    }
     assert 0 < max(sizes) - 1 <= min(sizes) <= max(sizes) < samples.SAMPLE
 
 

@@ -261,6 +261,14 @@ def test_only_a_significant_and_large_difference_is_clear(lower, about, expected
     assert text.endswith(expected)
 
 
+def test_the_share_of_a_sample_is_told_with_its_interval():
+    [sampled], [whole] = (
+        told(TypedShares().measure("tone", {"D": D}, kind="model", one_in=one_in)) for one_in in (8, 1)
+    )
+    assert "covers 20.0% of the posts (95% interval " in sampled
+    assert "covers 20.0% of the posts." in whole
+
+
 def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
     tables, groups = TypedShares(), {"r/TexasNews": D, "r/ohio": R}
     for name, lower in {

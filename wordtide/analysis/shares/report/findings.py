@@ -65,6 +65,8 @@ def _overall(results: Results, measures: list[Measure]) -> str:
             text += (
                 f", or {share(codes.share)} ({interval(codes.low, codes.high)}) once corrected by the codes"
             )
+        elif measure.one_in != 1:
+            text += f" (95% interval {interval(whole.low, whole.high)})"
         told.append(text)
     more = len(measures[_MOST_TOLD:])
     return listed(told) + "." + (f" The study has {counted(more, 'more measure')}." if more else "")

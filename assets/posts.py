@@ -12,7 +12,6 @@ from wordtide.ingest.words.negation import negators
 from wordtide.ingest.words.post_words import ARROW
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.resources.build import Build, Partition, by_month
-from wordtide.resources.drafts import year_of
 from wordtide.resources.path_values import patterns_with_variables, values_by_file
 from wordtide.resources.tasks.tokenizing import Month, Recipe, tokenize_months
 
@@ -88,7 +87,7 @@ def tokens(build: Build) -> None:
     recipe = {name: fingerprint(read_by, code, name in identified) for name, code in languages.items()}
     posts = build.partitions_of("raw_posts")
     build.stale_partitions({key: (digest, recipe.get(key.source)) for key, digest in posts.items()})
-    thin = frozenset(part for part in build.catalog.files["raw_posts"] if part == year_of(part))
+    thin = build.thin_years_of("raw_posts")
     bundles = _bundles(build, by_month(posts, thin), by_month(map(Partition.parse, build.rebuilt), thin))
     shared = Recipe(vocabulary, languages, identified, lexicons), build.scratch, thin
     # Where one month has most of the posts, its task must fill the machine alone.

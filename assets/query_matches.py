@@ -16,7 +16,6 @@ from wordtide.core.study import Study
 from wordtide.ingest.words.word_forms import AS_WRITTEN, WordForms
 from wordtide.resources.build import Build, Partition
 from wordtide.resources.dictionaries import dictionaries
-from wordtide.resources.drafts import year_of
 
 
 def _search_settings(study: Study) -> object:
@@ -47,8 +46,7 @@ def query_matches(build: Build) -> None:
     rows = build.model("query_matches", partitions=stale, query=query_condition(study), matched=matched)
     if named := dictionaries(study):
         rows = _with_categories(build, rows, named)
-    thin = frozenset(part for part in build.catalog.files["tokens"] if part == year_of(part))
-    build.write_partitions("query_matches", rows, thin)
+    build.write_partitions("query_matches", rows, build.thin_years_of("tokens"))
 
 
 def _follow_forms(build: Build) -> None:

@@ -203,6 +203,10 @@ class Build:
             "AND (day, source) IN (SELECT (day, source) FROM wanted_partitions)"
         )
 
+    def thin_years_of(self, table: str) -> ThinYears:
+        """The years that an earlier partitioned table keeps in one file, so that the next is stored alike."""
+        return frozenset(part for part in self.catalog.files[table] if part == year_of(part))
+
     def write_partitions(self, table: str, select: str, thin: ThinYears) -> None:
         """Replace the stale partitions by these rows."""
         self.adopt_partitions(

@@ -78,3 +78,8 @@ def rounded(value: float) -> str:
 
 def probability(value: float) -> str:
     return f"{value:.3f}" if value >= 0.001 else "<0.001"
+
+
+def spaced(word: str) -> str:
+    """A counted word as prose has it: `white house` for the phrase `white_house`."""
+    return word if word.startswith(("@", "#")) else re.sub(r"(?<=[^_])_(?=[^_])", " ", word)

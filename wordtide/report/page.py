@@ -24,6 +24,7 @@ from wordtide.report.methods import write_methods
 from wordtide.report.posts.samples import page_samples
 from wordtide.report.script import as_json, policy, script, section_script
 from wordtide.report.shared_voices import LEAST_VOICES
+from wordtide.report.terms import explain, with_meanings
 
 
 class _Placed(NamedTuple):
@@ -171,6 +172,7 @@ def _templates() -> Environment:
         trim_blocks=True,
     )
     environment.globals |= {
+        "explain": explain,
         "period": wording.period,
         "colour": palette.subtheme_colour,
         "theme_colour": palette.theme_colour,
@@ -183,6 +185,8 @@ def _templates() -> Environment:
         "probability": wording.probability,
         "rounded": wording.rounded,
         "shortened": wording.shortened,
+        "spaced": wording.spaced,
+        "with_meanings": with_meanings,
         "without_folders": wording.without_folders,
     }
     return environment

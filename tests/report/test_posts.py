@@ -123,6 +123,7 @@ def test_every_post_is_as_likely_to_be_drawn_and_the_seed_decides(small, posts):
         (["--word", "fox", "--theme", "1"], "Give only one of"),
         (["--word", "The"], "'the' is in the posts, but is not counted"),
         (["--pair", "fox", "the"], "'the' is in the posts, but is not counted"),
+        (["--query", "(fox"], "its brackets do not pair up"),
         (["--series", "a", "b"], "--series needs --pair"),
         (["--subtheme", "1"], "--subtheme needs --domain"),
         (["--per", "text"], "A slice is counted in posts"),

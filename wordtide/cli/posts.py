@@ -1,7 +1,7 @@
 import warnings
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -12,15 +12,18 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
     from wordtide.core.study import Study
-    from wordtide.display.selection import Kind
+    from wordtide.display.selection import Selection
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command("posts")
 @click.argument("folder", metavar="DIR", type=Path)
+@click.option("--slice", "--burst", metavar="NAME", default="all", help="The slice or burst. Left out, all.")
 @click.option(
-    "--slice", "--burst", "name", metavar="NAME", default="all", help="The slice or burst. Left out, all."
+    "--query",
+    metavar="QUERY",
+    help="Only the posts that match it. It is written as a measure's or a slice's.",
 )
 @click.option(
     "--where",
@@ -28,10 +31,9 @@ _DAY = click.DateTime(["%Y-%m-%d"])
     metavar="VARIABLE=VALUE",
     help="Only the posts with this value, or with VARIABLE= those without one. Repeat it for more values or variables.",
 )
-@click.option(
-    "--from", "first_day", type=_DAY, metavar="DAY", help="Only from this day on, as in 2020-03-01."
-)
-@click.option("--to", "last_day", type=_DAY, metavar="DAY", help="Only up to this day, which is included.")
+@click.option("--from", type=_DAY, metavar="DAY", help="Only from this day on, as in 2020-03-01.")
+@click.option("--to", type=_DAY, metavar="DAY", help="Only up to this day, which is included.")
+@click.option("--with-seed", is_flag=True, help="Only the posts that hold one of the study's seeds.")
 @click.option(
     "--series",
     nargs=2,
@@ -50,6 +52,12 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 )
 @click.option("--measure", metavar="NAME", help="The posts that a measure says yes of.")
 @click.option("--theme", type=int, metavar="N", help="The posts of one of the slice's themes.")
+@click.option(
+    "--branch",
+    type=int,
+    metavar="N",
+    help="The posts that hold any term under a branch of the slice's tree, as theme_branches numbers them.",
+)
 @click.option("--domain", metavar="SEED", help="The posts that belong to a seed's domain, with their scores.")
 @click.option(
     "--without-seed", is_flag=True, help="With --domain, those that a search for the seed would miss."
@@ -78,14 +86,6 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 @click.option("--frozen", metavar="NAME", help="Read the result that was frozen under this name.")
 def command(
     folder: Path,
-    name: str,
-    where: tuple[str, ...],
-    first_day: datetime | None,
-    last_day: datetime | None,
-    series: tuple[str, str] | None,
-    without_seed: bool,
-    distinct: bool,
-    subtheme: int | None,
     per: Literal["post", "text", "use"] | None,
     sample: int | None,
     count: bool,
@@ -93,68 +93,49 @@ def command(
     frozen: str | None,
     **asked: Any,
 ) -> None:
-    """List the posts behind a burst, word, pair, theme or share, in order of time.
+    """List the posts behind a burst, query, word, pair, theme or share, in order of time.
 
     There are as many rows as the tables and the report count. With only a slice, these are all its posts.
     """
-    from wordtide.analysis.profiles.reference import SUFFIX
-    from wordtide.analysis.variables.values import VARIABLE_TABLES, check_values
     from wordtide.display.reading import Reader
     from wordtide.report.posts.finder import Finder
-    from wordtide.report.posts.naming import TABLES_NEEDED, limits_named, selection_named
+    from wordtide.report.posts.naming import selection_from
+    from wordtide.report.posts.options import Options
 
-    given = {kind: value for kind, value in asked.items() if value is not None}
-    if len(given) > 1:
-        raise UserError(f"Give only one of {' and '.join(f'--{kind}' for kind in given)}.")
-    if (subtheme is not None or without_seed) and "domain" not in given:
-        raise UserError(f"{'--without-seed' if without_seed else '--subtheme'} needs --domain SEED.")
-    if series and ("pair" not in given or name != "all"):
-        raise UserError("--series needs --pair WORD WORD, and takes the place of --slice.")
-    if distinct and given.keys() - {"word", "pair"}:
-        raise UserError("--distinct takes a slice, with --word or --pair or alone.")
-    limits = limits_named(where, first_day, last_day)
-    if any(limits) and "meaning" in given:
-        raise UserError("--meaning takes a whole slice. Declare one in place of --where, --from and --to.")
-    name, against = series or (name, None)
-    kind, value = cast("tuple[Kind, Any]", next(iter(given.items()), ("slice", None)))
-    needed = ["reframing_tests"] if series else ["distinct_posts"] if distinct else TABLES_NEEDED[kind]
-    of_reference = TABLES_NEEDED["marker"] if name.endswith(SUFFIX) else []
-    study, connection = _up_to_date_tables(
-        folder, frozen, [*needed, *of_reference, *(VARIABLE_TABLES if where else ())]
-    )
+    options = {
+        name.replace("_", "-"): value.date() if isinstance(value, datetime) else value
+        for name, value in asked.items()
+    }
+    study, connection = _up_to_date_tables(folder, frozen, Options.read(options).tables)
     with connection:
-        check_values(study, connection, "--where", limits.values)
-        finder, weight = Finder(study, connection), study.settings.pairs.weight
-        selection = selection_named(study, connection, kind, name, value, subtheme, against)
-        selection = selection._replace(
-            without_seed=without_seed,
-            distinct=distinct or (bool(series) and weight == "texts"),
-            limits=limits,
-        )
+        selection, reader = selection_from(study, connection, options), Reader(study, connection)
         if per not in (None, "post") and selection.is_of_posts:
-            raise UserError(f"A {kind} is counted in posts. Leave out --per.")
+            raise UserError(f"A {selection.kind} is counted in posts. Leave out --per.")
+        finder, weight = Finder(reader.study, connection), study.settings.pairs.weight
         rows = finder.listing(selection, per or selection.unit(weight), sample)
-        if forgetting := Reader(study, connection).forgetting:
-            say(f"Note: {forgetting}", err=True)
-        if kind == "measure":
-            for notice in Reader(study, connection).names(
-                "SELECT notice FROM measures WHERE measure = $1", value
-            ):
-                say(f"Note: {notice}", err=True)
+        notes = [reader.forgetting]
+        if selection.kind == "measure":
+            notes += reader.names("SELECT notice FROM measures WHERE measure = $1", *selection.words)
+        for note in filter(None, notes):
+            say(f"Note: {note}", err=True)
         if count:
             say(str(len(rows)))
             return
         times = rows["posted_at"].dt.convert_time_zone(study.settings.timezone).dt.strftime("%+")
         print_rows(rows.columns, rows.with_columns(times).rows(), output)
-        place = f"{name}, as compared with {against}" if series else f"the slice {selection.slice}"
-        place += ", within those limits" if any(limits) else ""
-        say(f"In {place}: {finder.total(selection).told(selection, weight)}.", err=True)
+        say(f"In {_place(selection)}: {finder.total(selection).told(selection, weight)}.", err=True)
         counts_fields = selection.unit(weight) == "text" and not selection.distinct
-        if counts_fields and connection.sql("FROM tokens WHERE len(texts) > 1 LIMIT 1").fetchall():
+        if counts_fields and reader.exists("FROM tokens WHERE len(texts) > 1"):
             say(
                 "Each field of a post is a text. To count as the tests of change do, add --distinct.",
                 err=True,
             )
+
+
+def _place(selection: "Selection") -> str:
+    name, against = selection.slice, selection.against
+    place = f"the slice {name}" if against is None else f"{name}, as compared with {against}"
+    return f"{place}, within those limits" if any(selection.limits) else place
 
 
 def _up_to_date_tables(

@@ -1,5 +1,6 @@
 """What a click on the page can open. Sections and their templates ask for a view, and put its number on a button."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -40,6 +41,10 @@ class Links:
 
     def pair(self, word_a: str, word_b: str, *slices: str, distinct: bool = False) -> int | None:
         return self._of_words("pair", self.pair_name(word_a, word_b), (word_a, word_b), slices, distinct)
+
+    def branch(self, name: str, node: int, title: str, terms: Iterable[str]) -> int | None:
+        """The posts of a slice that hold any of the `terms` under a leaf or branch of its tree."""
+        return self.number(View(title, (Selection("branch", name, number=node),), tuple(terms)))
 
     def measure(
         self,

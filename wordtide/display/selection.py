@@ -6,17 +6,21 @@ from typing import Literal, NamedTuple
 
 from wordtide.core.wording import counted
 
-Kind = Literal["slice", "theme", "domain", "word", "pair", "meaning", "marker", "measure"]
+Kind = Literal["slice", "theme", "branch", "domain", "word", "pair", "meaning", "marker", "measure"]
 Unit = Literal["post", "text", "use"]
+OptionValue = str | int | bool | list[str]
 
 
 class Limits(NamedTuple):
-    """What narrows a slice: values of variables, and a run of days with both ends included."""
+    """What narrows a slice: values of variables, a run of days with both ends included, and a query."""
 
     where: tuple[tuple[str, str | None], ...] = ()
     """Variables, each with a value or with None for no value. A post needs one of those given for each variable."""
     first_day: date | None = None
     last_day: date | None = None
+    query: str = ""
+    with_seed: bool = False
+    """Only the posts that hold any of the study's seeds, as a timeline that follows them counts."""
 
     @property
     def values(self) -> dict[str, list[str]]:
@@ -24,12 +28,15 @@ class Limits(NamedTuple):
         return {name: [value or "" for other, value in self.where if other == name] for name, _ in self.where}
 
     @property
-    def options(self) -> list[str]:
-        given = [("--where", f"{variable}={value or ''}") for variable, value in self.where]
-        given += [
-            (option, str(day)) for option, day in (("--from", self.first_day), ("--to", self.last_day)) if day
-        ]
-        return [word for pair in given for word in pair]
+    def as_options(self) -> dict[str, OptionValue]:
+        given: dict[str, OptionValue] = {
+            "query": self.query,
+            "where": [f"{variable}={value or ''}" for variable, value in self.where],
+            "from": str(self.first_day or ""),
+            "to": str(self.last_day or ""),
+            "with-seed": self.with_seed,
+        }
+        return {name: value for name, value in given.items() if value}
 
 
 class Selection(NamedTuple):
@@ -38,7 +45,7 @@ class Selection(NamedTuple):
     words: tuple[str, ...] = ()
     """The word, the pair, a domain's seed, a burst's marking term, or a measure."""
     number: int | None = None
-    """The theme or subtheme."""
+    """The theme or subtheme, or the node of the slice's tree."""
     against: str | None = None
     """If given, `slice` is a source or community, in the posts by which its pairs were compared with this one's."""
     without_seed: bool = False
@@ -50,7 +57,7 @@ class Selection(NamedTuple):
     @property
     def is_of_posts(self) -> bool:
         """Whether it counts every post, and not distinct texts or posts."""
-        return self.kind in ("slice", "theme", "domain", "marker", "measure") and not self.distinct
+        return self.kind not in ("word", "pair", "meaning") and not self.distinct
 
     def unit(self, weight: str) -> Unit:
         """What the tables count it in, given the study's `pairs.weight`."""
@@ -59,17 +66,28 @@ class Selection(NamedTuple):
         return "use" if self.kind == "meaning" or (weight == "count" and not self.distinct) else "text"
 
     @property
-    def options(self) -> str:
-        """The options of `wordtide posts` that list it."""
-        options = ["--slice", self.slice] if self.against is None else ["--series", self.slice, self.against]
-        if self.words:
-            options += [f"--{self.kind}", *self.words]
-        if self.number is not None:
-            options += ["--theme" if self.kind == "theme" else "--subtheme", str(self.number)]
-        flags = {"--without-seed": self.without_seed, "--distinct": self.distinct}
-        return shlex.join(
-            [*options, *self.limits.options, *(flag for flag, is_set in flags.items() if is_set)]
+    def as_options(self) -> dict[str, OptionValue]:
+        """The options of `wordtide posts` that list it, as the JSON object that `selection_from` reads."""
+        options: dict[str, OptionValue] = (
+            {"slice": self.slice} if self.against is None else {"series": [self.slice, self.against]}
         )
+        if self.words:
+            options[self.kind] = list(self.words) if len(self.words) > 1 else self.words[0]
+        if self.number is not None:
+            options["subtheme" if self.kind == "domain" else self.kind] = self.number
+        flags = {"without-seed": self.without_seed, "distinct": self.distinct}
+        return options | self.limits.as_options | {flag: True for flag, is_set in flags.items() if is_set}
+
+    @property
+    def options(self) -> str:
+        """The same, as they are typed."""
+        words = []
+        for name, value in self.as_options.items():
+            values = value if isinstance(value, list) else [] if value is True else [str(value)]
+            # Only --where is repeated, once for each value.
+            for taken in [[one] for one in values] if name == "where" else [values]:
+                words += [f"--{name}", *taken]
+        return shlex.join(words)
 
 
 class Total(NamedTuple):

@@ -16,13 +16,17 @@ from wordtide import dbt_like_sql
 from wordtide.analysis.leads.series import series_condition
 from wordtide.analysis.profiles.held_terms import held_terms
 from wordtide.analysis.profiles.reference import reference_of
-from wordtide.analysis.slices.members import members_by_slice
+from wordtide.analysis.slices.members import holding_seed, members_by_slice, seed_words
 from wordtide.analysis.variables.values import having_values, stored_variables, value_of
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.core.variable_names import BUILT_IN_VARIABLES
 from wordtide.display.selection import Limits, Selection, Total, Unit
-from wordtide.report.posts.points import posts_of_points
+from wordtide.ingest.query import query_to_sql
+from wordtide.ingest.words.vocabulary import Vocabulary
+from wordtide.ingest.words.word_forms import WordForms
+from wordtide.report.posts.branches import posts_of_branches
+from wordtide.report.posts.points import is_point, posts_of_points
 
 _POST = "md5_number_lower(source || ' ' || post_id)"
 _WANTED = pl.Schema({"selection": pl.Int64, "word_a": pl.String, "word_b": pl.String, "number": pl.Int64})
@@ -30,6 +34,11 @@ _WANTED = pl.Schema({"selection": pl.Int64, "word_a": pl.String, "word_b": pl.St
 _FIRST = (
     "QUALIFY row_number() OVER (PARTITION BY unit ORDER BY posted_at, author, source, post_id, field) = 1"
 )
+
+
+def matching(study: Study, query: str) -> str:
+    """The condition on `tokens` for `--query`, which reads it as a measure or a slice does. `study` has its forms."""
+    return query_to_sql(query, Vocabulary.of(study), "query", WordForms(study))
 
 
 class Finder:
@@ -40,20 +49,24 @@ class Finder:
         # Digests are random already. Flipping bits by the seed orders them anew, in any version of DuckDB.
         salt = int.from_bytes(sha256(str(study.settings.random_seed).encode()).digest()[:8])
         self._rank = f"xor(unit, {salt}::UBIGINT)"
+        self.post_order = f"xor({_POST}, {salt}::UBIGINT)"
+        """SQL on `source` and `post_id`. Ordered by it, posts come as `--sample` and the page draw them."""
 
     def samples(self, selections: Sequence[Selection], size: int) -> tuple[list[Total], pl.DataFrame]:
         """Each selection's total, and a random sample of its units, each as its first post, in the order drawn."""
         totals, drawn = [Total(0, 0)] * len(selections), defaultdict(list)
         for _, group in groupby(sorted(enumerate(selections), key=_family), _family):
             wanted = list(group)
-            units = self._points(wanted) if wanted[0][1].kind == "measure" else self._units(wanted)
+            units = self._points(wanted) if is_point(wanted[0][1]) else self._family_units(wanted)
             found = self._connection.sql(
                 "SELECT selection, count(*) AS units, sum(copies * uses)::BIGINT AS uses, "
                 f"min_by(unit, {self._rank}, {size}) AS unit FROM ({units}) GROUP BY selection"
             ).pl()
             for place, *total in found.drop("unit").iter_rows():
                 totals[place] = Total(*total)
-            drawn[self._carriers(wanted[0][1]._replace(limits=Limits()))].append(
+            # A text's copies depend on the limits. A post is the same within any.
+            first = wanted[0][1]
+            drawn[self._carriers(first._replace(limits=Limits()) if first.is_of_posts else first)].append(
                 found.select("selection", "unit").explode("unit")
             )
         # The posts' text is read once for all, as that takes longer than the finding.
@@ -80,8 +93,18 @@ class Finder:
             f"SEMI JOIN drawn USING (unit) {_FIRST}) USING (unit)"
         ).pl()
 
+    def posts(self, selection: Selection) -> str:
+        """A query for the `source` and `post_id` of its posts, each once: the rows of `wordtide posts --per post`.
+
+        It needs nothing but the study's tables, so it can stand in any other query, and beside another selection's.
+        """
+        if selection.kind == "slice" and not selection.distinct:
+            return f"SELECT source, post_id FROM tokens WHERE {self.condition(selection)}"
+        found = f"({self._carriers(selection)}) SEMI JOIN ({self._own_units(selection)}) USING (unit)"
+        return f"SELECT DISTINCT source, post_id FROM {found}"
+
     def total(self, selection: Selection) -> Total:
-        units = self._units([(0, selection)])
+        units = self._own_units(selection)
         [total] = self._connection.sql(
             f"SELECT count(*), coalesce(sum(copies * uses), 0) FROM ({units})"
         ).fetchall()
@@ -89,7 +112,7 @@ class Finder:
 
     def listing(self, selection: Selection, per: Unit, sample: int | None = None) -> pl.DataFrame:
         """A row for each post, distinct text or use, in order of time. `sample` takes the first units drawn."""
-        units = self._units([(0, selection)])
+        units = self._own_units(selection)
         if sample is not None:
             units = f"FROM ({units}) ORDER BY {self._rank} LIMIT {sample}"
         found = f"FROM ({self._carriers(selection)}) JOIN ({units}) USING (unit)"
@@ -114,19 +137,27 @@ class Finder:
             {f"{name} (variable)": name for name in names if name not in listed}, strict=False
         )
 
-    def _units(self, wanted: Sequence[tuple[int, Selection]]) -> str:
-        """A query for the selection, unit, copies and uses of numbered selections of one family."""
-        rows = [(place, *(*selection.words, None, None)[:2], selection.number) for place, selection in wanted]
+    def _family_units(self, wanted: Sequence[tuple[int, Selection]]) -> str:
+        rows = [(place, *_wanted(selection)) for place, selection in wanted]
         self._connection.register("wanted", pl.DataFrame(rows, _WANTED, orient="row"))
-        kind, name, words, _, against, without_seed, distinct, limits = wanted[0][1]
-        members, pairs = self._members_of(wanted[0][1]), self._settings.pairs
+        return self._units([selection for _, selection in wanted])
+
+    def _own_units(self, selection: Selection) -> str:
+        word_a, word_b, number = map(literal, _wanted(selection))
+        row = f"0 AS selection, {word_a}::VARCHAR AS word_a, {word_b}::VARCHAR AS word_b, {number}::BIGINT AS number"
+        return f"WITH wanted AS (SELECT {row}) FROM ({self._units([selection])}\n)"
+
+    def _units(self, family: Sequence[Selection]) -> str:
+        """A query for the selection, unit, copies and uses of the rows of `wanted`, which are of this one family."""
+        kind, name, words, _, against, without_seed, distinct, limits = family[0]
+        members, pairs = self.condition(family[0]), self._settings.pairs
         of_slice = f"WHERE slice = {literal(name)}"
         among_members = f"SEMI JOIN (FROM tokens WHERE {members}) USING (source, post_id)"
         posts = f"selection, {_POST} AS unit, 1 AS copies, 1 AS uses FROM"
         texts = (
             "SELECT selection, unit, copies, count(*) AS uses FROM ({}) JOIN wanted USING ({}) GROUP BY ALL"
         )
-        own_texts = self._own_texts(wanted[0][1])
+        own_texts = self._own_texts(family[0])
         match kind:
             case "slice" if distinct:
                 columns = "selection, text_id AS unit, copies, 1 AS uses"
@@ -134,7 +165,7 @@ class Finder:
             case "slice":
                 return f"SELECT {posts} tokens, wanted WHERE {members}"
             case "marker":
-                terms = held_terms(list({selection.words[0] for _, selection in wanted}))
+                terms = held_terms(list({selection.words[0] for selection in family}))
                 held = f"SELECT source, post_id, unnest({terms}) AS word_a FROM tokens WHERE {members}"
                 return f"SELECT {posts} ({held}) JOIN wanted USING (word_a)"
             case "measure":
@@ -143,6 +174,9 @@ class Finder:
             case "theme":
                 limited = among_members if any(limits) else ""
                 return f"SELECT {posts} theme_posts {limited} JOIN wanted ON theme = number {of_slice}"
+            case "branch":
+                held = posts_of_branches(name, f"SELECT {_POST} AS unit, words FROM tokens WHERE {members}")
+                return f"SELECT selection, unit, 1 AS copies, 1 AS uses FROM ({held})"
             case "domain":
                 return (
                     f"SELECT {posts} domain_posts {among_members} "
@@ -169,7 +203,7 @@ class Finder:
 
     def _own_texts(self, selection: Selection) -> str:
         """A WITH clause that stands in for `slice_texts`, where a selection counts what that table does not hold."""
-        variables = {"slice": selection.slice, "members": self._members_of(selection)}
+        variables = {"slice": selection.slice, "members": self.condition(selection)}
         is_whole_slice = selection.against is None and not any(selection.limits)
         if not selection.distinct:
             if is_whole_slice:
@@ -185,16 +219,21 @@ class Finder:
             f"WITH slice_texts AS (SELECT * REPLACE (string_split({field}, ' ') AS words) FROM (\n{posts}))"
         )
 
-    def _members_of(self, selection: Selection) -> str:
-        """A condition on `tokens`."""
-        where, first, last = selection.limits
+    def condition(self, selection: Selection) -> str:
+        """The condition on `tokens` for its slice within its limits, whatever its word, theme or the like."""
+        where, first, last, query, with_seed = selection.limits
         tests = {
             f"({self._slice_condition(selection)})": True,
             having_values(self._study, selection.limits.values): where,
             f"day >= {literal(first)}": first,
             f"day <= {literal(last)}": last,
         }
-        return " AND ".join(test for test, given in tests.items() if given)
+        given = [test for test, is_given in tests.items() if is_given]
+        if with_seed:
+            given.append(holding_seed(self._study, *seed_words(self._study)))
+        if query:
+            given.append(matching(self._study, query))
+        return " AND ".join(given)
 
     def _slice_condition(self, selection: Selection) -> str:
         if selection.against is None and selection.slice not in self._members:
@@ -212,7 +251,7 @@ class Finder:
 
     def _carriers(self, selection: Selection) -> str:
         """A query for each unit's posts. `field` is null where the unit is no one field."""
-        columns, members = "source, post_id, posted_at, author", self._members_of(selection)
+        columns, members = "source, post_id, posted_at, author", self.condition(selection)
         if selection.is_of_posts or selection.distinct:
             unit = "md5_number_lower(array_to_string(words, ' '))" if selection.distinct else _POST
             return f"SELECT {unit} AS unit, {columns}, NULL::BIGINT AS field FROM tokens WHERE {members}"
@@ -227,7 +266,16 @@ class Finder:
         )
 
 
-def _family(numbered: tuple[int, Selection]) -> tuple[str, ...]:
+def _family(numbered: tuple[int, Selection]) -> str:
     """What the selections share that can be found in one pass."""
-    kind, name, words, _, against, without_seed, distinct, _ = numbered[1]
-    return (kind, name, against or "", str(distinct), str(without_seed), *(words if kind == "domain" else ()))
+    selection = numbered[1]
+    if is_point(selection):
+        return "points"
+    keeps_words = selection.kind in ("domain", "measure")
+    return repr(selection._replace(words=selection.words if keeps_words else (), number=None))
+
+
+def _wanted(selection: Selection) -> tuple[str | None, str | None, int | None]:
+    """What may differ within a family."""
+    word_a, word_b, *_ = *selection.words, None, None
+    return word_a, word_b, selection.number

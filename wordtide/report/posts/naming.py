@@ -1,119 +1,141 @@
-"""The selection that a user names on the command line, or why there is none."""
+"""The selection that a user's options name in a study, or why there is none."""
 
-from collections.abc import Sequence
-from datetime import datetime
 from typing import Any
 
 import duckdb
 import polars as pl
 
 from wordtide.analysis.profiles.reference import SUFFIX
+from wordtide.analysis.variables.values import check_values
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.study import Study
-from wordtide.display.selection import Kind, Limits, Selection
+from wordtide.display.selection import Selection
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
-from wordtide.report.posts.finder import Finder
-
-# The last tables that each kind reads.
-TABLES_NEEDED = {
-    "slice": ["slices"],
-    "word": ["slice_texts"],
-    "pair": ["bigram_tables"],
-    "meaning": ["meaning_texts"],
-    "theme": ["theme_posts"],
-    "domain": ["domain_posts"],
-    "marker": ["slices", "burst_profiles"],
-    "measure": ["slices", "measure_posts"],
-}
+from wordtide.report.posts.finder import Finder, matching
+from wordtide.report.posts.options import Options
 
 
-def limits_named(where: Sequence[str], first: datetime | None, last: datetime | None) -> Limits:
-    for given in (given for given in where if "=" not in given):
-        raise UserError(
-            f"--where {given!r} has no '='. Write VARIABLE=VALUE, or VARIABLE= for the posts without one."
-        )
-    if first and last and first > last:
-        raise UserError(f"--from ({first.date()}) is after --to ({last.date()}). Swap them.")
-    pairs = (given.split("=", 1) for given in where)
-    values = tuple((name.strip(), value.strip() or None) for name, value in pairs)
-    return Limits(values, first.date() if first else None, last.date() if last else None)
+def selection_from(study: Study, connection: duckdb.DuckDBPyConnection, options: object) -> Selection:
+    """The selection that a JSON object of the options of `wordtide posts` names. Anything else is a UserError.
+
+    `study` must have the settings that the tables were made under, which is not checked here.
+    """
+    asked, names = Options.read(options), _Names(study.with_forms(connection), connection)
+    check_values(study, connection, "--where", asked.limits.values)
+    matching(names.study, asked.limits.query)
+    if asked.with_seed and not study.settings.seeds:
+        raise UserError("--with-seed needs a study with seeds, and this one has none.")
+    place = names.series(*asked.series) if asked.series else names.slice(asked)
+    return names.within(place._replace(kind=asked.kind), asked)._replace(
+        without_seed=asked.without_seed,
+        distinct=asked.distinct or (bool(asked.series) and study.settings.pairs.weight == "texts"),
+        limits=asked.limits,
+    )
 
 
-def selection_named(
-    study: Study,
-    connection: duckdb.DuckDBPyConnection,
-    kind: Kind,
-    name: str,
-    value: Any,
-    subtheme: int | None,
-    against: str | None,
-) -> Selection:
-    def column(query: str, *params: object) -> list[Any]:
-        return [found for (found,) in connection.execute(f"{query} ORDER BY ALL", params).fetchall()]
+class _Names:
+    """Looks up what options name, and spells it as the tables do."""
 
-    def require(what: str, given: object, known: list[Any]) -> None:
-        if given not in known:
-            names = list(map(str, known))
-            hint = did_you_mean(str(given), names) if isinstance(given, str) else ""
-            raise UserError(
-                f"There is no {what} {given!r}.{hint or f' There are: {list_some(names, 12) or None}.'}"
-            )
+    def __init__(self, study: Study, connection: duckdb.DuckDBPyConnection) -> None:
+        self.study, self._connection = study, connection
 
-    if against is None:
-        slices = column("SELECT slice FROM slices")
-        if kind in ("slice", "marker") and name.endswith(SUFFIX):
-            slices += column("SELECT slice || $1 FROM burst_profiles", SUFFIX)
+    def slice(self, asked: Options) -> Selection:
+        name, slices = asked.slice, self._column("SELECT slice FROM slices")
+        if asked.kind in ("slice", "marker") and name.endswith(SUFFIX):
+            slices += self._column("SELECT slice || $1 FROM burst_profiles", SUFFIX)
         name = f"burst-{name}" if name not in slices and f"burst-{name}" in slices else name
-        require("slice", name, slices)
-    else:
-        compared = column("SELECT [series_a, series_b] FROM reframing_tests")
+        _require("slice", name, slices)
+        return Selection("slice", name)
+
+    def series(self, name: str, against: str) -> Selection:
+        compared = self._column("SELECT [series_a, series_b] FROM reframing_tests")
         if [name, against] not in compared and [against, name] not in compared:
             known = list_some([" and ".join(pair) for pair in compared], 12) or "none"
             raise UserError(
                 f"The pairs of {name!r} and {against!r} were not compared. Compared were: {known}."
             )
-    if kind == "slice":
-        return Selection(kind, name)
-    if kind == "marker":
-        burst = name.removesuffix(SUFFIX)
-        require("profile of the slice", burst, column("SELECT slice FROM burst_profiles"))
-        terms = column("SELECT coalesce(word, phrase) FROM burst_terms WHERE slice = $1", burst)
-        require(f"term of {burst} called", value, terms)
-        return Selection(kind, name, (value,))
-    if kind == "measure":
-        require("measure", value, column("SELECT measure FROM measures"))
-        for notice in column("SELECT notice FROM measures WHERE measure = $1 AND one_in IS NULL", value):
-            raise UserError(f"The measure {value!r} has judged no post. {notice}")
-        return Selection(kind, name, (value,))
-    if kind == "theme":
-        require(
-            f"theme of {name} numbered",
-            value,
-            column("SELECT theme FROM theme_shares WHERE slice = $1", name),
-        )
-        return Selection(kind, name, (), value)
-    if kind == "domain":
-        seeds = column("SELECT DISTINCT seed FROM domain_words")
-        seed = value if value in seeds else Vocabulary.of(study).seed_word(value, "--domain")
-        require("seed", seed, seeds)
-        subthemes = column("SELECT DISTINCT subtheme FROM domain_words WHERE seed = $1", seed)
+        return Selection("slice", name, against=against)
+
+    def within(self, place: Selection, asked: Options) -> Selection:
+        """`place` has the kind and the slice. It gets the words or the number."""
+        match asked.kind:
+            case "slice":
+                return place
+            case "marker":
+                return place._replace(words=(self._marker(place.slice.removesuffix(SUFFIX), asked.value),))
+            case "measure":
+                return place._replace(words=(self._measure(asked.value),))
+            case "theme":
+                themes = self._column("SELECT theme FROM theme_shares WHERE slice = $1", place.slice)
+                _require(f"theme of {place.slice} numbered", asked.value, themes)
+                return place._replace(number=asked.value)
+            case "branch":
+                return place._replace(number=self._branch(place.slice, asked.value))
+            case "domain":
+                return place._replace(words=(self._seed(asked.value, asked.subtheme),), number=asked.subtheme)
+            case "word" | "pair" | "meaning":
+                return self._with_words(place, asked.pair or (asked.value,))
+
+    def _marker(self, burst: str, term: str) -> str:
+        _require("profile of the slice", burst, self._column("SELECT slice FROM burst_profiles"))
+        terms = self._column("SELECT coalesce(word, phrase) FROM burst_terms WHERE slice = $1", burst)
+        _require(f"term of {burst} called", term, terms)
+        return term
+
+    def _measure(self, name: str) -> str:
+        _require("measure", name, self._column("SELECT measure FROM measures"))
+        for notice in self._column("SELECT notice FROM measures WHERE measure = $1 AND one_in IS NULL", name):
+            raise UserError(f"The measure {name!r} has judged no post. {notice}")
+        return name
+
+    def _branch(self, name: str, node: int) -> int:
+        [root] = self._column("SELECT max(branch) FROM theme_branches WHERE slice = $1", name)
+        if root is None:
+            raise UserError(f"The slice {name} has no tree of themes. The table theme_trees says why.")
+        if not 0 <= node <= root:
+            raise UserError(f"The tree of {name} has no branch {node}. Its numbers go from 0 to {root}.")
+        return node
+
+    def _seed(self, given: str, subtheme: int | None) -> str:
+        seeds = self._column("SELECT DISTINCT seed FROM domain_words")
+        seed = given if given in seeds else Vocabulary.of(self.study).seed_word(given, "--domain")
+        _require("seed", seed, seeds)
         if subtheme is not None:
-            require("subtheme", subtheme, subthemes)
-        return Selection(kind, name, (seed,), subtheme)
-    if kind == "meaning":
-        require("study of meaning in the slice", name, column("SELECT DISTINCT slice FROM meaning_texts"))
-    arranged = list if study.settings.pairs.ordered else sorted
-    words = value if kind == "pair" else [value]
-    # As the tables spell it, first: a word of an unspaced script can split when it stands alone.
-    as_given = Selection(kind, name, tuple(arranged(words)), against=against)
-    if Finder(study, connection).total(as_given).units:
-        return as_given
-    forms = WordForms(None if kind == "meaning" else study.with_forms(connection))
-    spelled = tuple(arranged(_word(study, word, forms) for word in words))
-    for word in spelled if kind != "meaning" else ():
-        # A count of 0 would say that nobody wrote it.
-        [is_left_out] = column(
+            subthemes = self._column("SELECT DISTINCT subtheme FROM domain_words WHERE seed = $1", seed)
+            _require("subtheme", subtheme, subthemes)
+        return seed
+
+    def _with_words(self, place: Selection, words: tuple[str, ...]) -> Selection:
+        is_of_meaning = place.kind == "meaning"
+        if is_of_meaning:
+            studied = self._column("SELECT DISTINCT slice FROM meaning_texts")
+            _require("study of meaning in the slice", place.slice, studied)
+        arranged = list if self.study.settings.pairs.ordered else sorted
+        # As the tables spell it, first: a word of an unspaced script can split when it stands alone.
+        as_given = place._replace(words=tuple(arranged(words)))
+        if Finder(self.study, self._connection).total(as_given).units:
+            return as_given
+        forms = WordForms(None if is_of_meaning else self.study)
+        spelled = tuple(arranged(self._word(word, forms) for word in words))
+        for word in () if is_of_meaning else spelled:
+            self._require_counted(word, forms)
+        return place._replace(words=spelled)
+
+    def _word(self, given: str, forms: WordForms) -> str:
+        try:
+            [tokens] = Vocabulary.of(self.study).phrases_of([given], "")
+            [[word]] = forms.as_words(pl.Series([tokens]))
+            return forms.word_of(word)
+        except (UserError, ValueError):
+            raise UserError(
+                f"{given!r} is not one whole word, nor one of the study's phrases. "
+                "For two words, use --pair or --query."
+            ) from None
+
+    def _require_counted(self, word: str, forms: WordForms) -> None:
+        """Refuses a word that is written but not counted, since a count of 0 would say that nobody wrote it."""
+        [is_left_out] = self._column(
             "SELECT bool_or(contains(wording, ' ' || $1 || ' ')) AND NOT bool_or(list_contains(words, $1)) FROM tokens",
             word,
         )
@@ -125,17 +147,17 @@ def selection_named(
         if is_left_out:
             raise UserError(
                 f"{word!r} is in the posts, but is not counted: it is a stop word or a number, or a word list under "
-                "[text] drops or replaces it. To find its posts, give a slice that query."
+                "[text] drops or replaces it. To find its posts, use --query."
             )
-    return as_given._replace(words=spelled)
+
+    def _column(self, query: str, *params: object) -> list[Any]:
+        return [found for (found,) in self._connection.execute(f"{query} ORDER BY ALL", params).fetchall()]
 
 
-def _word(study: Study, given: str, forms: WordForms) -> str:
-    try:
-        [tokens] = Vocabulary.of(study).phrases_of([given], "")
-        [[word]] = forms.as_words(pl.Series([tokens]))
-        return forms.word_of(word)
-    except (UserError, ValueError):
+def _require(what: str, given: object, known: list[Any]) -> None:
+    if given not in known:
+        names = list(map(str, known))
+        hint = did_you_mean(given, names) if isinstance(given, str) else ""
         raise UserError(
-            f"{given!r} is not one whole word, nor one of the study's phrases. For two words, use --pair."
-        ) from None
+            f"There is no {what} {given!r}.{hint or f' There are: {list_some(names, 12) or None}.'}"
+        )

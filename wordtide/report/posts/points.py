@@ -11,7 +11,7 @@ from wordtide.analysis.variables.values import value_of
 from wordtide.core.sql_text import literal
 from wordtide.core.study import Study
 from wordtide.display.reading import Reader
-from wordtide.display.selection import Selection
+from wordtide.display.selection import Limits, Selection
 from wordtide.ingest.query import term_patterns
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
@@ -23,6 +23,12 @@ _POINTS = pl.Schema(
 )
 
 
+def is_point(selection: Selection) -> bool:
+    """Whether it is such as `Links.measure` makes."""
+    where, first, last, *_ = selection.limits
+    return selection == Selection("measure", "all", selection.words, limits=Limits(where[:1], first, last))
+
+
 def posts_of_points(
     study: Study, connection: duckdb.DuckDBPyConnection, points: Sequence[tuple[int, Selection]]
 ) -> str:
@@ -30,7 +36,7 @@ def posts_of_points(
     rows = [
         (place, point.words[0], *(where or [(None, None)])[0], first or date.min, last or date.max)
         for place, point in points
-        for where, first, last in [point.limits]
+        for where, first, last, *_ in [point.limits]
     ]
     wanted = pl.DataFrame(rows, _POINTS, orient="row")
     connection.register("points", wanted)

@@ -83,7 +83,7 @@ def _heading(reader: Reader, side: Selection) -> tuple[str, str]:
         return visible(side.slice), visible(f"as compared with {side.against}")
     about = reader.slices[side.slice]
     if side.kind == "measure":
-        where, first, last = side.limits
+        where, first, last, *_ = side.limits
         groups = [f"{variable}: {NO_VALUE if value is None else value}" for variable, value in where]
         days = period(
             max(first or about.first_day, about.first_day), min(last or about.last_day, about.last_day)

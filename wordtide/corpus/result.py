@@ -172,7 +172,7 @@ class Result:
             ['001-posts-a-day-with-the-bursts.pdf']
         """
         from wordtide.report.exports.pictures import writers  # Matplotlib is slow to load.
-        from wordtide.report.page import figures
+        from wordtide.report.figures import figures
 
         if format not in get_args(FigureFormat):
             raise UserError(f'format={format!r} is not allowed. It should be "svg", "pdf" or "png".')

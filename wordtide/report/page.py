@@ -1,9 +1,8 @@
 """report.html: one file that needs no network."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
@@ -14,13 +13,12 @@ from wordtide.analysis import ANALYSES, modules_named
 from wordtide.core import wording
 from wordtide.core.study import Study
 from wordtide.display import palette
-from wordtide.display.canvas import Canvas, Draw
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
-from wordtide.display.svg import WIDTHS, inline
 from wordtide.report import inputs
 from wordtide.report.findings import summarize
 from wordtide.report.methods import write_methods
+from wordtide.report.placing import ON_A_PAGE, Placing
 from wordtide.report.posts.samples import page_samples
 from wordtide.report.script import as_json, policy, script, section_script
 from wordtide.report.shared_voices import LEAST_VOICES
@@ -34,22 +32,18 @@ class _Placed(NamedTuple):
     stem: str
 
 
-# A figure that is drawn for a paper is as wide as its text block, in points, and so needs no shrinking.
-_PAPER_WIDTH = 470
-_Place = Callable[[Draw, str], str]
+class Live(NamedTuple):
+    """What a page gains that has a server to ask."""
+
+    scripts: tuple[Path, ...]
+    styles: tuple[Path, ...]
 
 
-def _omit(draw: Draw, description: str) -> str:
-    return ""
-
-
-# How a template places a figure: `inline` both shows and exports it, and each of the others does one of the two.
-_ON_A_PAGE: dict[str, _Place] = {"inline": inline, "on_page": inline, "for_paper": _omit}
-
-
-def render_report(study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> str:
+def render_report(
+    study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False, live: Live | None = None
+) -> str:
     """With `sharing`, it holds no post."""
-    return _render(Reader(study, connection, sharing=sharing), _ON_A_PAGE, ANALYSES)
+    return render(Reader(study, connection, sharing=sharing), ON_A_PAGE, ANALYSES, live)
 
 
 def render_section(
@@ -74,28 +68,8 @@ def render_section(
         style=_style(placed),
         in_notebook=True,
         reworded=reworded,
-        **_ON_A_PAGE,
+        **ON_A_PAGE,
     )
-
-
-def figures(
-    study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
-) -> dict[str, Canvas]:
-    """The page's figures in order, each under a name that can be a file's."""
-    found: dict[str, Canvas] = {}
-
-    def note(width: int, draw: Draw, description: str) -> str:
-        words = "-".join(re.findall(r"\w+", description.lower()))
-        found[f"{len(found) + 1:03}-{words[:46].rstrip('-')}"] = draw(width)
-        return ""
-
-    placing: dict[str, _Place] = {
-        "inline": partial(note, WIDTHS["wide"]),
-        "on_page": _omit,
-        "for_paper": partial(note, _PAPER_WIDTH),
-    }
-    _render(Reader(study, connection, sharing=True), placing, analyses)
-    return found
 
 
 def _sections(analyses: Sequence[str]) -> list[_Placed]:
@@ -108,19 +82,20 @@ def _sections(analyses: Sequence[str]) -> list[_Placed]:
     ]
 
 
-def _render(reader: Reader, placing: dict[str, _Place], analyses: Sequence[str]) -> str:
+def render(reader: Reader, placing: Placing, analyses: Sequence[str], live: Live | None = None) -> str:
+    """The whole page, with its figures placed in the given way."""
     sections = _sections(analyses)
     gathered = [(section, stem, section.gather(reader)) for section, stem in sections]
     shown = [(section, stem, found) for section, stem, found in gathered if found]
     return _fill(
         "page.html",
         reader,
-        script(),
-        _script_data(shown),
+        script(live.scripts if live else ()),
+        _script_data(shown) | {"live": bool(live)},
         findings=summarize(reader, analyses),
         sections=shown,
         absent=[(section, stem.rpartition("/")[0]) for section, stem, found in gathered if not found],
-        style=_style(sections),
+        style=_style(sections, live.styles if live else ()),
         in_notebook=False,
         reworded=str,
         least_voices=LEAST_VOICES,
@@ -142,7 +117,8 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
             links=reader.links,
             settings=reader.settings,
             script=code,
-            policy=policy(code),
+            is_live=bool(data.get("live")),
+            policy=policy(code, is_live=bool(data.get("live"))),
             # Called at the end of the page, when every view has been asked for.
             data=lambda: as_json(data | {"palette": palette.FOR_SCRIPT, "posts": page_samples(reader)}),
             **values,
@@ -150,9 +126,11 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
     )
 
 
-def _style(sections: list[_Placed]) -> Markup:
-    stems = ["report/templates/report", "report/templates/controls", *(stem for _, stem in sections)]
-    sheets = [files("wordtide") / f"{stem}.css" for stem in stems]
+def _style(sections: list[_Placed], added: Sequence[Path] = ()) -> Markup:
+    package = Path(__file__).parents[1]
+    # The others build on report.css.
+    shared = sorted(package.glob("report/templates/*.css"), key=lambda path: (path.stem != "report", path))
+    sheets = dict.fromkeys([*shared, *(package / f"{stem}.css" for _, stem in sections), *added])
     return Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets if sheet.is_file()))
 
 

@@ -10,8 +10,9 @@ from wordtide.analysis.shares.report.looks import looks_of
 from wordtide.analysis.shares.report.numbers import points, share
 from wordtide.analysis.shares.report.section import gather
 from wordtide.display.canvas import Box, Dot, Shape, Text, text_width
+from wordtide.report.figures import figures
 from wordtide.report.methods import write_methods
-from wordtide.report.page import figures, render_section
+from wordtide.report.page import render_section
 
 D = [(20, 200), (40, 200), None, (60, 200), (5, 10), (35, 190)]
 R = [(5, 100), (5, 100), (5, 100), (5, 100), (5, 100), (5, 100)]

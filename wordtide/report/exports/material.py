@@ -10,7 +10,7 @@ from wordtide.core.study import Study
 from wordtide.core.tables import Table
 from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
-from wordtide.report.page import figures
+from wordtide.report.figures import figures
 
 log = logging.getLogger("wordtide")
 

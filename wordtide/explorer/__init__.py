@@ -1,0 +1,1 @@
+"""The report with a live back end: `wordtide explore`."""

@@ -10,6 +10,7 @@ from wordtide.core.seeds import spellings_of
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.user_files import read_toml
 from wordtide.core.wording import day
+from wordtide.display.burst_names import naming_words
 from wordtide.display.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.display.links import Links
 from wordtide.display.records import Burst, Comparison, Form, NamedComparison, Slice
@@ -137,7 +138,11 @@ class Reader:
             Burst,
             "SELECT *, row_number() OVER (ORDER BY first_day) - 1 AS place FROM burst_slices ORDER BY place",
         )
-        return [burst._replace(view=self.links.slice(burst.slice)) for burst in bursts]
+        words = naming_words(self.connection)
+        return [
+            burst._replace(view=self.links.slice(burst.slice), words=words.get(burst.slice, ()))
+            for burst in bursts
+        ]
 
     @cached_property
     def true_bursts(self) -> list[Burst]:

@@ -24,6 +24,18 @@ class Burst(NamedTuple):
     collection_change: str | None
     """None for a true burst."""
     view: int | None = None
+    words: tuple[str, ...] = ()
+    """The few that mark it, as its posts write them."""
+
+    @property
+    def name(self) -> str:
+        """`Dallas, nurse, Texas`, or its dates if no word marks it."""
+        return ", ".join(self.words) or self.period
+
+    @property
+    def title(self) -> str:
+        """`Dallas, nurse, Texas (30 Sep – 31 Oct 2014)`, or its dates alone."""
+        return f"{self.name} ({self.period})" if self.words else self.period
 
     @property
     def letter(self) -> str:

@@ -42,8 +42,8 @@ function opener(view, text) {
 // A list or a figure is one stop for Tab, and the arrow keys move within it.
 const ROVED = "[data-posts], input[type=checkbox]:enabled";
 
-function rove(group) {
-  const items = all(ROVED, group);
+function rove(group, selector = ROVED) {
+  const items = all(selector, group);
   items.forEach((item, place) => {
     item.tabIndex = place ? -1 : 0;
     if (item instanceof SVGElement) item.setAttribute("role", "button");
@@ -72,4 +72,4 @@ function onResize(node, draw) {
   }).observe(node);
 }
 
-all(".chips, .groups, figure > svg").forEach(rove);
+all(".chips, .groups, figure > svg").forEach((group) => rove(group));

@@ -1,20 +1,82 @@
-// The panel that shows the posts behind a number.
+// The panel that shows the posts behind a number. A view has a title and sides, and a side is one selection's posts.
 const VIEWS = DATA.posts.views.map(([title, kind, sides, related]) => ({ title, kind, sides, related }));
+const SAMPLE = 10, EXCERPT = 420;
+// Functions of a selection. An action gives an element to show with its posts, and a maker gives its side. Both may give null.
+const SIDE_ACTIONS = [], SIDE_MAKERS = [];
 const panel = document.getElementById("posts");
-const trail = [];
+
+// A selection is the options of `wordtide posts`: { slice: "all", where: ["party=D"], distinct: true }.
+const TWO_WORDS = ["pair", "series"], FLAGS = ["distinct", "without-seed", "with-seed"];
+const optionsOf = (selection) => Object.entries(selection).filter(([, value]) => ![null, undefined, false, ""].includes(value));
+
+function commandOf(selection) {
+  const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
+  const words = optionsOf(selection).flatMap(([name, value]) => {
+    if (value === true) return `--${name}`;
+    return TWO_WORDS.includes(name) ? [`--${name}`, value] : [value].flat().map((each) => [`--${name}`, each]);
+  });
+  return ["wordtide posts DIR", ...words.flat().map(String).map(quoted)].join(" ");
+}
+
+function paramsOf(selection) {
+  return String(new URLSearchParams(optionsOf(selection).flatMap(([name, value]) => [value].flat().map((each) => [name, each]))));
+}
+
+function selectionFrom(params) {
+  const given = new URLSearchParams(params);
+  const valueOf = (name) => {
+    if (["where", ...TWO_WORDS].includes(name)) return given.getAll(name);
+    return FLAGS.includes(name) || (["theme", "subtheme", "branch"].includes(name) ? Number(given.get(name)) : given.get(name));
+  };
+  return Object.fromEntries([...given.keys()].map((name) => [name, valueOf(name)]));
+}
+
+// A post of the file. Its marks count characters there, and JavaScript's strings count halves of emoji.
+function postOf([place, copies, ...marks]) {
+  const [text, source, id, time, author, community] = DATA.posts.posts[place];
+  const letters = [...text];
+  return { text, source, id, time, author, community, copies, marks: marks.map((mark) => letters.slice(0, mark).join("").length) };
+}
+
+const selectionAt = (place) => (typeof DATA.posts.sides[place][3] === "string" ? { options: DATA.posts.sides[place][3] } : DATA.posts.sides[place][3]);
 
 function sideOf(place) {
   const [slice, total, units, options, sample] = DATA.posts.sides[place];
   const [name, period] = DATA.posts.slices[slice];
-  return { name, period, total, units, options, sample };
+  const command = typeof options === "string" ? `wordtide posts DIR ${options}` : undefined;
+  return { name, period, total, units, selection: selectionAt(place), command, sample: sample.map(postOf) };
 }
 
-function postItem([place, copies, ...marks]) {
-  const [text, source, id, time, author, community] = DATA.posts.posts[place];
-  // Marks count characters, and JavaScript's strings count halves of emoji.
-  const letters = [...text];
+// The side of a selection as far as the file knows it, or null.
+const knownSide = (() => {
+  let places = null;
+  return (selection) => {
+    places ??= new Map(DATA.posts.sides?.map((_, place) => [paramsOf(selectionAt(place)), place]));
+    const place = places.get(paramsOf(selection));
+    return place === undefined ? SIDE_MAKERS.reduce((side, make) => side ?? make(selection), null) : sideOf(place);
+  };
+})();
+
+async function askedSide(side) {
+  const answer = await ask("posts", { selection: side.selection, limit: SAMPLE });
+  const sample = answer.rows.map((row) => {
+    const start = clamp((row.marks[0]?.[0] ?? 0) - EXCERPT / 3, 0, Math.max(row.text.length - EXCERPT, 0)), end = start + EXCERPT;
+    const opening = start ? "…" : "";
+    return {
+      ...row, id: row.post_id, time: row.posted_at.slice(0, 16).replace("T", " "),
+      text: opening + row.text.slice(start, end).toWellFormed() + (end < row.text.length ? "…" : ""),
+      marks: row.marks.filter((mark) => mark[1] <= end).flat().map((mark) => mark - start + opening.length),
+    };
+  });
+  // The server counts posts, where the command would count a word's distinct texts.
+  const isOfTexts = ["word", "pair", "meaning", "distinct"].some((name) => side.selection[name]);
+  const command = commandOf({ ...side.selection, per: isOfTexts && "post" });
+  return { ...side, total: counted(answer.posts, "post"), units: answer.posts, sample, command, note: answer.notes.join(" ") };
+}
+
+function postItem({ text, marks = [], source, id, time, author, community, copies }) {
   const pieces = [0, ...marks].map((start, run) => {
-    const piece = letters.slice(start, marks[run]).join("");
+    const piece = text.slice(start, marks[run]);
     return run % 2 ? html("mark", {}, piece) : piece;
   });
   const facts = new Set([time, author, community, source, copies > 1 && `posted ${number(copies)} times`]);
@@ -22,19 +84,41 @@ function postItem([place, copies, ...marks]) {
   return html("li", {}, html("blockquote", { dir: "auto" }, pieces), html("small", { title: `id ${id}` }, about));
 }
 
-function sideColumn(side, title) {
-  const drawn = side.sample.length;
-  const note = drawn < side.units ? `A random ${number(drawn)} of them, drawn with seed ${DATA.posts.seed}.` : "These are all.";
-  return html(
-    "section", {},
+function sampleNote({ units, sample = [] }) {
+  if (sample.length >= units) return units > 1 ? "These are all." : "";
+  const drawn = `A random ${number(sample.length)} of them, drawn with seed ${DATA.posts.seed}.`;
+  if (sample.length >= 3) return drawn;
+  return sample.length ? `${drawn} This file has room for no more.` : "This file has no room for a random sample of them.";
+}
+
+function sideParts(side, title) {
+  const { selection, sample = [] } = side;
+  const note = [side.units && sampleNote(side), side.note].filter(Boolean).join(" ");
+  const actions = SIDE_ACTIONS.map((action) => action(selection)).filter(Boolean);
+  return [
     html("h4", {}, side.name !== title && html("bdi", {}, side.name), " ", html("span", { class: "quiet" }, side.period)),
-    html("p", { class: "total" }, side.total),
-    side.units && [
-      drawn && html("p", { class: "note" }, note),
-      html("ol", {}, side.sample.map(postItem)),
-      !DATA.inNotebook && html("pre", {}, html("span", { class: "quiet" }, "# to list them all\n"), `wordtide posts DIR ${side.options}`),
+    side.total && html("p", { class: "total" }, side.total),
+    note && html("p", { class: "note", role: "status" }, note),
+    side.units !== 0 && [
+      actions.length && html("div", { class: "controls" }, actions),
+      html("ol", {}, sample.map(postItem)),
+      !DATA.inNotebook && html("pre", {}, html("span", { class: "quiet" }, "# to list them all\n"), side.command ?? commandOf(selection)),
     ],
-  );
+  ];
+}
+
+// What the file lacks is asked of the explorer, where there is one.
+function sideColumn(side, title) {
+  const column = html("section");
+  const show = (shown) => { column.replaceChildren(); filled(column, {}, sideParts(shown, title)); };
+  if (DATA.live && !side.sample?.length && side.units !== 0) {
+    column.ariaBusy = true;
+    show({ ...side, units: undefined, note: "Finding the posts…" });
+    askedSide(side).catch((error) => ({ ...side, units: 0, note: error.message })).then((found) => { column.ariaBusy = false; show(found); });
+  } else {
+    show(side.total ? side : { note: "This file does not hold these posts.", ...side });
+  }
+  return column;
 }
 
 // The other ways in which the posts write a view's word, or each word of its pair.
@@ -53,18 +137,16 @@ function formsRows(view) {
   });
 }
 
-function showView() {
-  const view = VIEWS[trail.at(-1)];
+function showView(view) {
   const related = view.related.map((other) => html("li", {}, opener(other, VIEWS[other].title)));
-  const sides = view.sides.map(sideOf), columns = sides.map((side) => sideColumn(side, view.title));
+  const { sides } = view, columns = sides.map((side) => sideColumn(side, view.title));
   const jumps = sides.map((side, place) => html("button", { class: "action", onclick: () => columns[place].scrollIntoView() }, html("bdi", {}, side.name)));
-  const back = () => { trail.pop(); showView(); };
   const close = html("button", { class: "action", onclick: () => panel.close() }, "Close");
-  panel.style.setProperty("--width", `${view.sides.length > 2 ? 1100 : view.sides.length > 1 ? 880 : 580}px`);
+  panel.style.setProperty("--width", `${sides.length > 2 ? 1100 : sides.length > 1 ? 880 : 580}px`);
   panel.replaceChildren(
     html(
       "header", {},
-      trail.length > 1 && html("button", { class: "action", onclick: back }, "Back"),
+      TRAIL.depth > 1 && html("button", { class: "action", onclick: TRAIL.back }, "Back"),
       html("h3", { id: "posts-title" }, html("bdi", {}, view.title)),
       close,
     ),
@@ -75,7 +157,7 @@ function showView() {
       related.length && html("div", { class: "related" }, html("b", {}, "Strongest pairs"), rove(html("ul", { class: "chips" }, related))),
       sides.length > 1 && html("div", { class: "controls jumps" }, jumps),
       html("div", { class: "sides" }, columns),
-      html("p", { class: "note" }, `Times are in ${DATA.posts.timezone}.`),
+      sides.some((side) => side.total || DATA.live) && html("p", { class: "note" }, `Times are in ${DATA.posts.timezone}.`),
     ),
   );
   if (!panel.open) panel.showModal();
@@ -83,11 +165,83 @@ function showView() {
   close.focus();
 }
 
-function openView(view) {
-  if (!panel.open) trail.length = 0;
-  trail.push(view);
-  showView();
+const viewOf = (place) => ({ ...VIEWS[place], sides: VIEWS[place].sides.map(sideOf) });
+
+// A side may give only its selection.
+function madeView(title, given) {
+  const sides = given.map((side) => (side.total ? side : { ...knownSide(side.selection), ...side }));
+  return { title: title || sides[0].title || sides[0].name || "Posts", sides, related: [] };
 }
+
+// The number that a view counts, in its first side.
+const totalOf = (place) => DATA.posts.sides[VIEWS[place].sides[0]][2];
+const openView = (place) => TRAIL.open(viewOf(place));
+const openPosts = (title, sides) => TRAIL.open(madeView(title, sides));
+
+// Each view that is opened is an entry in the browser's history, so that Back takes one step and not the whole page.
+// The address names selections, since a view's number is another after the next run. A notebook's history is left alone.
+const TRAIL = (() => {
+  const PREFIX = "#posts?", views = [];
+  const addressOf = (selections) => PREFIX + selections.map(paramsOf).join(";");
+  const addressOfView = (view) => addressOf(view.sides.map((side) => side.selection));
+  const isAtPosts = () => !DATA.inNotebook && location.hash.startsWith(PREFIX);
+  // The history moves only some time after it is asked to.
+  let depth = 0, isLeaving = false;
+
+  const record = (how, step) => history[how]({ depth: step, title: views[step].title }, "", addressOfView(views[step]));
+
+  function open(view) {
+    depth += 1;
+    views[depth] = view;
+    if (!DATA.inNotebook && !isLeaving) record("pushState", depth);
+    showView(view);
+  }
+
+  function viewAt(address, title) {
+    const selections = address.slice(PREFIX.length).split(";").map(selectionFrom), wanted = addressOf(selections);
+    const places = [...VIEWS.keys()].filter((place) => addressOf(VIEWS[place].sides.map((side) => selectionAt(side))) === wanted);
+    const place = places.find((it) => VIEWS[it].title === title) ?? places[0];
+    return place === undefined ? madeView(title, selections.map((selection) => ({ selection }))) : viewOf(place);
+  }
+
+  function follow() {
+    if (isLeaving) {
+      isLeaving = false;
+      for (let step = 1; step <= depth; step += 1) record("pushState", step);
+    } else if (isAtPosts()) {
+      const { title, depth: recorded } = history.state ?? {};
+      depth = recorded ?? depth + 1;
+      if (!views[depth] || addressOfView(views[depth]) !== location.hash) views[depth] = viewAt(location.hash, title);
+      if (!recorded) record("replaceState", depth);
+      showView(views[depth]);
+    } else {
+      depth = 0;
+      panel.close();
+    }
+  }
+
+  function start() {
+    addEventListener("popstate", follow);
+    if (!isAtPosts()) return;
+    if (history.state?.depth) return follow();
+    // A link from elsewhere: the page goes under it, for Back and Close to come to.
+    const view = viewAt(location.hash);
+    history.replaceState(null, "", location.href.split("#")[0]);
+    open(view);
+  }
+
+  panel.addEventListener("close", () => {
+    if (panel.open) return;
+    if (isAtPosts() && depth && !isLeaving) {
+      isLeaving = true;
+      history.go(-depth);
+    }
+    depth = 0;
+  });
+  // By then the later scripts have added their makers and actions.
+  if (!DATA.inNotebook && DATA.posts.sides) setTimeout(start);
+  return { open, get depth() { return depth; }, back: () => (DATA.inNotebook ? showView(views[--depth]) : history.back()) };
+})();
 
 document.addEventListener("click", (event) => {
   const target = event.target.closest("[data-posts]");

@@ -1,8 +1,9 @@
 // From a word to every place where the page has its posts.
+// The explorer sets `lead`: a function of the typed text, for a button that goes first.
+const SEARCH = { field: document.getElementById("search"), lead: null, close: () => { document.getElementById("found").hidden = true; } };
 {
   const MOST = 40;
-  const field = document.getElementById("search");
-  const found = document.getElementById("found");
+  const { field } = SEARCH, found = document.getElementById("found");
   // Not measures, whose thousands of points would bury the word.
   const KINDS = { word: "word", pair: "pair", meaning: "meaning", marker: "marking term", theme: "", domain: "", slice: "" };
   let index = null;
@@ -31,16 +32,17 @@
 
   function search() {
     const wanted = searchable(field.value);
-    found.hidden = !wanted;
-    if (!wanted) return;
+    const lead = field.value.trim() && SEARCH.lead?.(field.value.trim());
+    found.hidden = !wanted && !lead;
+    if (found.hidden) return;
     index ??= indexed();
     const matches = index.map((entry) => ({ ...entry, rank: closeness(entry, wanted) }))
       .filter((match) => match.rank)
       .sort((a, b) => b.rank - a.rank || (a.view.kind === "pair") - (b.view.kind === "pair"));
-    const note = !matches.length
+    const note = !matches.length && !lead
       ? "The page does not have that word. The command wordtide posts finds any."
       : matches.length > MOST ? `The first ${MOST} of ${number(matches.length)}.` : "";
-    found.replaceChildren(rove(html("ul", {}, matches.slice(0, MOST).map(result))), html("p", { role: "status" }, note));
+    found.replaceChildren(rove(html("ul", {}, lead && html("li", { class: "lead" }, lead), matches.slice(0, MOST).map(result)), "button"), html("p", { role: "status" }, note));
   }
 
   field?.addEventListener("input", search);

@@ -41,11 +41,12 @@
 
     heads.forEach((head, column) => {
       if (head.matches(".forest") || !head.textContent.trim()) return;
-      const notes = all("small", head);
+      const notes = all("small", head), explained = all(".explain", head);
+      for (const node of explained) node.remove();
       const title = html("b", {}, [...head.childNodes].filter((node) => !notes.includes(node)));
       const last = title.lastChild;
       if (last?.nodeType === Node.TEXT_NODE) last.data = last.data.trimEnd();
-      head.append(html("button", { class: "sort", onclick: () => sort(column) }, title, notes));
+      head.append(html("button", { class: "sort", onclick: () => sort(column) }, title, notes), ...explained);
     });
   }
 

@@ -29,9 +29,13 @@ def _load_review(folder: Path) -> ReviewFile:
             raise UserError(
                 f"{path} would be ignored. Rename it to {REVIEW_FILE}, in place of any older one, or move it away."
             )
+    path = folder / REVIEW_FILE
+    return parse_review(read_toml(path) if path.exists() else {})
+
+
+def parse_review(document: dict[str, Any]) -> ReviewFile:
     try:
-        path = folder / REVIEW_FILE
-        return ReviewFile.model_validate(read_toml(path) if path.exists() else {})
+        return ReviewFile.model_validate(document)
     except ValidationError as error:
         raise UserError(f"{REVIEW_FILE}: {_describe(error)}") from None
 

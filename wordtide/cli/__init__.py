@@ -14,6 +14,7 @@ from wordtide.cli import (
     backfill,
     code,
     demo,
+    explore,
     export,
     forget,
     freeze,
@@ -67,5 +68,20 @@ def main() -> None:
     """
 
 
-for _module in (demo, init, run, status, sql, posts, code, predict, export, serve, backfill, freeze, forget):
+for _module in (
+    demo,
+    init,
+    run,
+    explore,
+    status,
+    sql,
+    posts,
+    code,
+    predict,
+    export,
+    serve,
+    backfill,
+    freeze,
+    forget,
+):
     main.add_command(_module.command)

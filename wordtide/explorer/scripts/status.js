@@ -1,0 +1,101 @@
+// The bar that tells of a refresh, of newer results, and of tables that are behind the study's files.
+{
+  // What this tab has saved, and where it was scrolled to, outlast the reload that shows the new results.
+  const remembered = (key) => { try { return JSON.parse(sessionStorage.getItem(`wordtide-${key}`)); } catch { return null; } };
+  const remember = (key, value) => { try { sessionStorage.setItem(`wordtide-${key}`, JSON.stringify(value)); } catch { /* Only a comfort. */ } };
+  let saved = remembered("saved"), dismissed = null, timer = 0, turn = 0;
+
+  const text = html("p", { role: "status" }), meter = html("progress", { "aria-label": "The refresh", hidden: "" });
+  const buttons = html("div", { class: "controls" });
+  const bar = html("aside", { id: "status", "aria-label": "The state of the results", hidden: "" }, text, meter, buttons);
+  document.body.append(bar);
+  new ResizeObserver(() => document.documentElement.style.setProperty("--status-height", `${bar.offsetHeight}px`)).observe(bar);
+
+  function setSaved(value) {
+    remember("saved", saved = value);
+    dismissed = null;
+    look();
+  }
+
+  const started = (path) => SERVER.post(path).then(setSaved, (error) => setSaved({ told: error.message, failed: true }));
+  const ACTIONS = {
+    Undo: () => started(`undo/${saved.id}`),
+    "Refresh now": () => started("refresh"),
+    "Try again": () => SERVER.post("refresh").then(() => setSaved({ ...saved, awaited: true }), look),
+    "Show them": () => SERVER.reopen(),
+    Dismiss: () => {
+      dismissed = text.textContent;
+      remember("saved", saved = null);
+      bar.hidden = true;
+    },
+  };
+
+  function show(tone, sentences, actions = [], refresh = null) {
+    const told = sentences.filter(Boolean).join(" "), names = actions.filter(Boolean);
+    bar.hidden = !told || told === dismissed;
+    bar.className = tone;
+    if (text.textContent !== told) text.textContent = told;
+    meter.hidden = !refresh;
+    if (refresh) SERVER.showProgress(meter, refresh);
+    // Buttons that stay keep their focus.
+    if (buttons.textContent !== names.join("")) buttons.replaceChildren(...names.map((name) => html("button", { class: "action", onclick: ACTIONS[name] }, name)));
+  }
+
+  // Returns whether something is under way.
+  function tell({ results, is_drawn, erasure, behind, problem, refresh, undoable }) {
+    const isNewer = results && results !== SERVER.shown.results, undo = saved?.id && saved.id === undoable && "Undo";
+    if (erasure !== SERVER.shown.erasure) {
+      // This page may quote posts that have been erased.
+      document.body.replaceChildren();
+      SERVER.reopen();
+      return false;
+    }
+    if (refresh.running) {
+      show("", [saved?.told, SERVER.progressText(refresh)], [undo], refresh);
+      return true;
+    }
+    if (saved?.awaited && isNewer && !refresh.failure) {
+      // A form that is being filled in is not taken away.
+      if (!is_drawn || document.querySelector("dialog.form-dialog[open]")) {
+        show("", [saved.told, "Drawing the new results."], [], {});
+        return true;
+      }
+      remember("saved", { ...saved, awaited: false });
+      SERVER.reopen();
+      return null;
+    }
+    if (saved?.awaited) remember("saved", saved = { ...saved, awaited: false });
+    const earlier = "This page shows the results from before.";
+    if (refresh.failure) show("failed", [saved?.told, `The refresh failed. ${refresh.failure}`, earlier], [undo, isNewer && "Show them", "Try again", "Dismiss"]);
+    else if (saved?.failed) show("failed", [saved.told], ["Dismiss"]);
+    else if (isNewer) show("notice", ["There are newer results than this page shows."], ["Show them", "Dismiss"]);
+    else if (problem) show("failed", [problem, earlier], ["Dismiss"]);
+    else if (behind) show("notice", [`These results are behind the study: ${behind}.`], ["Refresh now", "Dismiss"]);
+    else show("", saved ? [saved.told, "The results are up to date."] : [], [undo, "Dismiss"]);
+    return false;
+  }
+
+  async function look() {
+    const mine = ++turn;
+    clearTimeout(timer);
+    const status = await SERVER.post("status").catch((error) => error);
+    if (mine !== turn) return;
+    const isBusy = status instanceof Error ? show("failed", [status.message], ["Dismiss"]) : tell(status);
+    if (isBusy !== null) timer = setTimeout(look, isBusy ? 600 : document.hidden ? 15000 : 3000);
+  }
+
+  document.addEventListener("saved", ({ detail }) => setSaved(detail));
+  document.addEventListener("visibilitychange", () => document.hidden || look());
+  look();
+
+  // A reload passes through the gate, so the browser cannot restore the place itself.
+  addEventListener("pagehide", () => remember("place", { hash: location.hash, top: scrollY }));
+  const place = remembered("place");
+  if (place?.top && place.hash === location.hash) {
+    // What the address opens may still be on its way.
+    const growing = new ResizeObserver(() => scrollTo(0, place.top));
+    growing.observe(document.body);
+    for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) addEventListener(type, () => growing.disconnect(), { once: true });
+    setTimeout(() => growing.disconnect(), 2500);
+  }
+}

@@ -12,6 +12,7 @@ from wordtide.analysis.measures.word_groups import (
     named_seeds,
     named_words,
     theme_definitions,
+    theme_names,
 )
 from wordtide.analysis.slices.members import seed_words
 from wordtide.assets.model_measures import model_definitions, model_scores  # noqa: F401 - a step
@@ -49,7 +50,8 @@ def _word_groups(build: Build) -> list[Definition]:
     )
     domains = build.query("FROM domain_words ORDER BY word <> seed, keyness DESC, strength DESC, word")
     terms = build.query(
-        "SELECT word, theme FROM themes JOIN theme_shares USING (slice, theme) WHERE slice = 'all' "
+        "SELECT word, theme, part, themes.theme_name FROM themes JOIN theme_shares USING (slice, theme) "
+        "WHERE slice = 'all' "
         "ORDER BY posts DESC, theme, weight DESC, texts DESC, word"
     )
     return [
@@ -60,7 +62,8 @@ def _word_groups(build: Build) -> list[Definition]:
 
 def _measure_settings(study: Study) -> object:
     notes = [dictionary.notes for dictionary in dictionaries(study).values()]
-    return study.settings.named(Measure), notes, seed_words(study), named_seeds(study), named_words(study)
+    named = named_seeds(study), named_words(study), theme_names(study)
+    return study.settings.named(Measure), notes, seed_words(study), *named
 
 
 @step(
@@ -98,7 +101,7 @@ def measures(build: Build) -> None:
 
 
 _ROWS = pl.Schema(
-    dict.fromkeys(["measure", "kind", "definition", "notice"], pl.String())
+    dict.fromkeys(["measure", "kind", "definition", "notice", "theme_name"], pl.String())
     | dict.fromkeys(["place", "one_in", "posts"], pl.Int64())
     | {"words": pl.List(pl.String), "is_declared": pl.Boolean()}
 )

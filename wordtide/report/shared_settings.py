@@ -34,9 +34,10 @@ _NAMES = {
     "variables",
     "by",
     "key",
+    "cut",
 }
 # Their entries are mostly copied from the report, so they are shown only as far as the tables show them.
-_FROM_POSTS = {"phrases", "apart"}
+_FROM_POSTS = {"phrases", "apart", "terms", "merge"}
 _WORD_LISTS = {"keep", "drop", "include", *_FROM_POSTS}
 _WORDS = {
     *_WORD_LISTS,
@@ -53,7 +54,7 @@ _WORDS = {
     "subtheme",
 }
 # The tables hold these too.
-_QUOTED = {"query", "queries", "measures", "hypothesis"}
+_QUOTED = {"query", "queries", "measures", "hypothesis", "theme_name"}
 _PROSE = {"title", *_QUOTED}
 # A handle, an address, or anything else that is written as they are.
 _ADDRESS = re.compile(
@@ -174,7 +175,9 @@ class Disguise:
                 given = getattr(value, name)
                 if given != field.default and not _is_choice(field.annotation):
                     given = self._study.word_list(given) if field.annotation == WordList else given
-                    changes[name] = self._rewritten(given, name, change)
+                    # Elsewhere a `name` is a column's.
+                    inner = "theme_name" if (key, name) == ("named", "name") else name
+                    changes[name] = self._rewritten(given, inner, change)
             return value.model_copy(update=changes)
         if isinstance(value, dict):
             # What a source has under a variable's name is a column's.

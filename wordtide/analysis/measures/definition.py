@@ -24,3 +24,4 @@ class Definition:
     one_in: int | None = 1
     """None if it has judged no post."""
     notice: str | None = None
+    theme_name: str | None = None

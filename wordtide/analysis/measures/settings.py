@@ -40,7 +40,7 @@ class Measure(Section):
     subtheme: str | None = None
     """With `domain`: only the posts of the subtheme that holds this word."""
     theme: str | None = None
-    """The posts of the theme that holds this word, among the themes of the slice `all`."""
+    """The posts of the theme that has this name or holds this word, among the themes of the slice `all`."""
     model: str | None = None
     """A Hugging Face classifier, by its name or folder. It needs the extra `neural`."""
     label: Names = []

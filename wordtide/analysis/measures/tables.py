@@ -1,6 +1,6 @@
 """The tables of the measures, and of the posts that each says yes of."""
 
-from wordtide.core.tables import DAY, SOURCE, Column, Holds, count, flag, label, number, table, text
+from wordtide.core.tables import DAY, SOURCE, Column, Holds, count, flag, label, number, optional, table, text
 
 MEASURE = text("measure", "The measure's name.", Holds.MEASURE)
 _POST_ID = text("post_id", "As in `raw_posts`.", Holds.POST)
@@ -53,6 +53,7 @@ TABLES = (
         ),
         count("posts", "The posts that it says yes of. Null if it has judged none."),
         text("notice", "Why it has judged no post, or says yes of none.", Holds.SENTENCE),
+        optional(text("theme_name", "The name that study.toml gives its theme.", Holds.NAME)),
         made_from={"words": "domain_words.word themes.word", "posts": "query_matches.measures"},
     ),
     table(

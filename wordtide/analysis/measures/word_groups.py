@@ -11,6 +11,7 @@ import polars as pl
 from wordtide.analysis.measures.definition import DOMAIN_MEASURE, THEME_MEASURE, Definition
 from wordtide.analysis.measures.settings import of_kind
 from wordtide.analysis.slices.members import seed_words
+from wordtide.analysis.themes.choices import named_in
 from wordtide.core.errors import UserError, did_you_mean
 from wordtide.core.sql_text import literal
 from wordtide.core.study import SETTINGS_FILE, Study
@@ -36,13 +37,22 @@ def named_seeds(study: Study) -> dict[str, str]:
     return named
 
 
+def theme_names(study: Study) -> dict[str, str]:
+    """The declared themes that are asked for by a name of `themes.named`, each with that name."""
+    given = {entry.name.casefold(): entry.name for entry in named_in(study, "all") if entry.name}
+    asked = {name: " ".join(str(one.theme).split()) for name, one in of_kind(study.settings, "theme").items()}
+    return {name: given[theme.casefold()] for name, theme in asked.items() if theme.casefold() in given}
+
+
 def named_words(study: Study) -> dict[str, str]:
-    """The word by which each declared theme and subtheme is named, as the study's tables spell it."""
+    """The word by which each other declared theme and subtheme is named, as the study's tables spell it."""
+    by_name = theme_names(study)
     return {
         name: WordForms(study).word_of(
             Vocabulary.of(study).seed_word(str(measure.theme or measure.subtheme), f"measures.{name}")
         )
         for name, measure in of_kind(study.settings, "theme", "subtheme").items()
+        if name not in by_name
     }
 
 
@@ -80,30 +90,39 @@ def domain_definitions(
 def theme_definitions(
     study: Study, terms: pl.DataFrame, languages: Mapping[str, int], made_from: str | None
 ) -> Iterator[Definition]:
-    """The declared themes, and those of the `MAIN_THEMES` largest that are not among them.
+    """The declared themes, and the named and the `MAIN_THEMES` largest that are not among them.
 
-    `terms` has the word and theme of the slice `all`: the largest theme first, and in it the word that marks it most.
+    `terms` has the word, theme, part and theme_name of the slice `all`: the largest theme first, and in it the word
+    that marks it most.
     """
 
     def of_theme(found: Definition, number: int) -> Definition:
         posts = f"FROM theme_posts WHERE slice = 'all' AND theme = {number}"
-        return replace(found, posts=posts, made_from=made_from, words=leading(number))
+        own = terms.filter(theme=number)
+        cut = made_from, sorted(set(own["part"]))
+        return replace(
+            found, posts=posts, made_from=cut, words=leading(number), theme_name=own["theme_name"][0]
+        )
 
     def leading(number: int) -> list[str]:
         return leading_words(terms.filter(theme=number)["word"], _LEADING_WORDS, languages)
 
     numbers, named = dict(terms["word", "theme"].iter_rows()), named_words(study)
-    unasked = dict.fromkeys(terms["theme"].unique(maintain_order=True).head(MAIN_THEMES))
+    called, by_name = dict(terms["theme_name", "theme"].drop_nulls().iter_rows()), theme_names(study)
+    unasked = dict.fromkeys([*terms["theme"].unique(maintain_order=True).head(MAIN_THEMES), *called.values()])
     for name, measure in of_kind(study.settings, "theme").items():
-        found = Definition(name, "theme", f"The posts of the theme that holds “{measure.theme}”")
-        if named[name] in numbers:
-            unasked.pop(numbers[named[name]], None)
-            yield of_theme(found, numbers[named[name]])
+        if name in by_name:
+            number, which = called.get(by_name[name]), f"is named “{by_name[name]}”"
+            why_none = f"The name “{by_name[name]}” fits no theme."
         else:
-            why_none = (
-                _no_such_word(str(measure.theme), "any theme") if numbers else "The study has no themes."
-            )
-            yield replace(found, one_in=None, notice=why_none)
+            number, which = numbers.get(named[name]), f"holds “{measure.theme}”"
+            why_none = _no_such_word(str(measure.theme), "any theme")
+        found = Definition(name, "theme", f"The posts of the theme that {which}")
+        if number:
+            unasked.pop(number, None)
+            yield of_theme(found, number)
+        else:
+            yield replace(found, one_in=None, notice=why_none if numbers else "The study has no themes.")
     for number in unasked:
         # One word alone would be read as a search for it.
         name = THEME_MEASURE + "+".join(leading(number)[:3])

@@ -1,11 +1,12 @@
-"""The keywords and queries under [themes], spelled as the posts are."""
+"""The keywords, queries and names under [themes], spelled as the posts are."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 import polars as pl
 
 from wordtide.analysis.slices.members import seed_words
-from wordtide.analysis.themes.settings import Themes
+from wordtide.analysis.themes.settings import NamedTheme, Themes
 from wordtide.core.errors import UserError
 from wordtide.core.study import Study
 from wordtide.ingest.words.post_words import tokenized_posts
@@ -20,6 +21,23 @@ def named_keywords(study: Study) -> list[str]:
 def keywords_of(study: Study) -> tuple[list[str], bool]:
     """The words whose associations are asked for, and whether copies of a text count."""
     return [*named_keywords(study), *seed_words(study)], study.settings[Themes].copies
+
+
+def named_in(study: Study, slice_name: str) -> list[NamedTheme]:
+    return [entry for entry in study.settings[Themes].named if entry.slice == slice_name]
+
+
+def tree_spelling(study: Study, terms: Collection[str]) -> Callable[[str], str]:
+    """What turns a word of study.toml into a tree's term: `Vaccines` may be `vaccine`, and was once spelled so."""
+    vocabulary, forms = Vocabulary.of(study), WordForms(study)
+
+    def spelled(written: str) -> str:
+        if written in terms:
+            return written
+        word = vocabulary.seed_word(written, "themes.named")
+        return word if word in terms else forms.word_of(word)
+
+    return spelled
 
 
 def query_of(study: Study, slice_name: str) -> str:

@@ -45,13 +45,15 @@ def find_themes(
     seed: int,
     general: Mapping[str, float] = {},
     posts: pl.Series | None = None,
+    cut: int | None = None,
 ) -> Dendrogram:
     """The dendrogram of some texts' terms, cut into themes, with the support of each branch in random halves.
 
     After "Semi-automatic generation of semantic dendrograms for the identification of themes in Twitter
     events". `texts` has a row for each distinct text: its `words`, its `copies` and its `author`, who may be
     null. `general` has the words' frequencies at large, by which everyday words are known. A theme must win
-    some of the `posts`, which are the texts' words unless given. Raises `TooLittleError` if the texts are too few.
+    some of the `posts`, which are the texts' words unless given. `cut` is a number of themes that, unlike the
+    settings' `k`, has no bearing on the tree. Raises `TooLittleError` if the texts are too few.
     """
     terms, size, telling, everyday = _terms(texts, settings, general, seed)
     vectors = space_of(texts, terms, settings, seed)(np.ones(len(texts), dtype=bool))
@@ -83,7 +85,7 @@ def find_themes(
         tree, order, suggested = grown(np.sort(kept))
         suggested = 1 if remaining == 1 else suggested
         model = learned(suggested)
-    size, k = len(order), min(settings.k or suggested, len(order))
+    size, k = len(order), min(cut or settings.k or suggested, len(order))
     model = model if k == suggested else learned(k)
     theme_nodes = trees.cut(tree, k)
     in_theme = trees.members(tree)[theme_nodes].T

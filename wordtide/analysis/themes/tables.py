@@ -16,7 +16,12 @@ from wordtide.core.tables import (
     text,
 )
 
-_THEME = count("theme", "The theme's number in its slice, from the top of the dendrogram down.")
+_THEME = count(
+    "theme",
+    "The theme's number in its slice, from the top of the dendrogram down. Merged themes take their lowest.",
+)
+_NAME = optional(text("theme_name", "The name that study.toml gives the theme.", Holds.NAME))
+_PART = optional(count("part", "The theme's number before any were merged."))
 _POST_ID = text("post_id", "The post's id.", Holds.POST)
 _QUERY = text("query", "The query, as in study.toml.", Holds.NAME)
 _SUPPORT = number(
@@ -44,6 +49,8 @@ TABLES = (
             "The share of random halves in which its own theme is the nearest. Null if it stands alone.",
         ),
         flag("is_telling", "Whether the other words of its posts differ from the rest beyond chance."),
+        _NAME,
+        _PART,
         made_from={"word texts": "slice_texts.words", "theme leaf weight stability": _TEXTS},
     ),
     table(
@@ -53,7 +60,7 @@ TABLES = (
         SLICE,
         count("texts", "The distinct texts that it rests on: all, or a random sample of a large slice."),
         count("terms", "Its terms."),
-        count("k", "Its themes."),
+        count("k", "The themes that it is cut into, before any are merged."),
         count("suggested_k", "The number of themes, up to 20, that the tree keeps apart."),
         label("method", "The space, its rank, the distance and the linkage, in words."),
         text("reason", "Why there is no tree.", Holds.SENTENCE),
@@ -106,13 +113,29 @@ TABLES = (
         SLICE,
         _THEME,
         count("terms", "Its terms."),
-        _SUPPORT,
+        number(
+            "support",
+            f"{_SUPPORT.description} For merged themes that make no branch, the least share that has them all.",
+        ),
         count("posts", "The posts that belong to it, copies included."),
         number(
             "share",
             "Their share of the slice's posts. The shares add up to 1 less that of the posts of no theme.",
         ),
+        _NAME,
         made_from={"posts share": "tokens.words slice_texts.words", "support": _TEXTS},
+    ),
+    table(
+        "theme_names",
+        "An entry of `themes.named`, and the theme that it fits.",
+        "slice place",
+        SLICE,
+        count("place", "From 1, in the order of its slice's entries."),
+        text("theme_name", "Its name. Null if it only merges.", Holds.NAME),
+        count("theme", "The theme that has the name. Null if it fits none, and is then not used."),
+        count("nearest", "If it fits none, the theme that holds the most of its terms."),
+        label("notice", "Why it fits none."),
+        made_from={"theme nearest notice": _TEXTS},
     ),
     table(
         "theme_posts",
@@ -123,6 +146,8 @@ TABLES = (
         _POST_ID,
         _THEME,
         number("typicality", "From 0 to 1: how much of the post is in the words that mark the theme."),
+        _NAME,
+        _PART,
         made_from={"post_id": "tokens.post_id", "theme typicality": "tokens.words slice_texts.words"},
     ),
     table(

@@ -46,10 +46,13 @@ class Measure(NamedTuple):
     notice: str | None
     check: Check | None = None
     """Also of a sample that nobody has coded yet."""
+    theme_name: str | None = None
 
     @property
     def short_name(self) -> str:
-        """Its own, or the words of a domain or theme that nobody named."""
+        """Its own or its theme's, or the words of a domain or theme that nobody named."""
+        if self.theme_name and not self.is_declared:
+            return self.theme_name
         return self.measure.rpartition(":")[2].replace("+", ", ")
 
     @property

@@ -6,12 +6,9 @@ from math import sqrt
 
 from matplotlib.path import Path as Outline
 
-from wordtide.analysis.themes.report.reading import Branch, Term
+from wordtide.analysis.themes.report.reading import HOLDS, Branch, Term
 from wordtide.display.canvas import Canvas, Paint
 from wordtide.display.palette import MUTED, theme_colour
-
-# A branch with less support is dashed.
-HOLDS = 0.5
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wordtide.analysis.themes.names import lost_name
 from wordtide.display.links import View
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
@@ -11,6 +12,8 @@ from wordtide.ingest.words.filler import is_filler, leading_words
 # What is worth telling of a theme. The others continued, or nothing can be said.
 CHANGES = ("appeared", "split", "merged", "ended")
 MOST_THEMES = 40
+# A branch or a theme with less support is only a hint.
+HOLDS = 0.5
 
 
 class TreeOutcome(NamedTuple):
@@ -49,6 +52,8 @@ class Term(NamedTuple):
     texts: int
     stability: float | None
     is_telling: bool
+    part: int | None = None
+    """Its theme before any were merged. An earlier release stored none."""
 
 
 class Theme(NamedTuple):
@@ -61,8 +66,40 @@ class Theme(NamedTuple):
     words: Sequence[Term] = ()
     """Those that mark it most come first, and filler last."""
     name: str = ""
+    """The given one, or else the leading terms."""
     view: int | None = None
     """Only a theme that `with_view` returned has one."""
+    given: str | None = None
+    """The name that study.toml gives it."""
+    leading: str = ""
+    """Its first three terms."""
+
+    @property
+    def label(self) -> str:
+        return self.given or f"Theme {self.number}"
+
+    @property
+    def parts(self) -> list[int]:
+        """The themes of the cut that it is made of: several, if they were merged."""
+        return sorted({term.part or self.number for term in self.words})
+
+    @property
+    def is_weak(self) -> bool:
+        return self.support is not None and self.support < HOLDS
+
+
+class LostName(NamedTuple):
+    """An entry of `themes.named` that fits no theme."""
+
+    slice: str
+    place: int
+    theme_name: str | None
+    nearest: int | None
+    notice: str
+
+    @property
+    def sentence(self) -> str:
+        return lost_name(self.slice, self.place, self.theme_name, self.notice)
 
 
 def tree_outcomes(reader: Reader) -> list[TreeOutcome]:
@@ -73,7 +110,9 @@ def tree_outcomes(reader: Reader) -> list[TreeOutcome]:
 def themes_of(reader: Reader, slice_name: str) -> list[Theme]:
     """A slice's themes with their words, in the order of their numbers."""
     rows = reader.rows(
-        Theme, "SELECT *, theme AS number FROM theme_shares WHERE slice = $1 ORDER BY theme", slice_name
+        Theme,
+        "SELECT *, theme AS number, theme_name AS given FROM theme_shares WHERE slice = $1 ORDER BY theme",
+        slice_name,
     )
     terms = reader.rows(
         Term, "FROM themes WHERE slice = $1 ORDER BY weight DESC, texts DESC, word", slice_name
@@ -84,10 +123,21 @@ def themes_of(reader: Reader, slice_name: str) -> list[Theme]:
 
 
 def _named(reader: Reader, theme: Theme, terms: list[Term]) -> Theme:
+    leading = ", ".join(leading_words((term.word for term in terms), 3, reader.languages))
     return theme._replace(
         words=sorted(terms, key=lambda term: is_filler(term.word, reader.languages)),
-        name=", ".join(leading_words((term.word for term in terms), 3, reader.languages)),
+        name=theme.given or leading,
+        leading=leading,
     )
+
+
+def lost_entries(reader: Reader) -> list[LostName]:
+    return reader.rows(LostName, "FROM theme_names WHERE notice IS NOT NULL ORDER BY slice, place")
+
+
+def lost_names(reader: Reader) -> list[str]:
+    """A sentence for each name or merge that fits no theme."""
+    return [entry.sentence for entry in lost_entries(reader)]
 
 
 def largest_themes(themes: Sequence[Theme]) -> list[Theme]:

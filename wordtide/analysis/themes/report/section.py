@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from wordtide.analysis.themes.report.changes import ComparedTrees, compared_trees, theme_flow
-from wordtide.analysis.themes.report.drawn_tree import HOLDS
 from wordtide.analysis.themes.report.flow_figure import ThemeFlow
-from wordtide.analysis.themes.report.reading import Theme, TreeOutcome, themes_of, tree_outcomes
+from wordtide.analysis.themes.report.reading import HOLDS, Theme, TreeOutcome, themes_of, tree_outcomes
 from wordtide.analysis.themes.report.trees import ShownTree, shown_tree
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader

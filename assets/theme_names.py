@@ -1,4 +1,4 @@
-"""A slice's themes under the names and merges of study.toml. This works on the stored tree, which is not fitted again."""
+"""A slice's themes under the names and merges of study.toml. The stored tree is not fitted again."""
 
 import logging
 

@@ -23,6 +23,7 @@ import model_labels
 import phrase_scores
 import senses
 import share_scores
+import theme_names
 import theme_scores
 from helpers.studies import CORPORA
 from known_answers import CHECKS
@@ -41,6 +42,7 @@ PARTS = {
     "phrases": (tagged_corpora, phrase_scores.phrases),
     "bursts": (burst_scores.dated_corpora, burst_scores.bursts),
     "themes": (sorted_corpora, theme_scores.themes),
+    "names": (sorted_corpora, theme_names.names),
     "senses": (senses.judged_corpora, senses.senses),
     "models": (model_labels.tweets, model_labels.labels),
     "shifts": (meaning_scores.reddit, meaning_scores.shifts),

@@ -37,7 +37,9 @@ _NAMES = {
     "cut",
 }
 # Their entries are mostly copied from the report, so they are shown only as far as the tables show them.
-_FROM_POSTS = {"phrases", "apart", "terms", "merge"}
+_FROM_POSTS = {"phrases", "apart"}
+# These are copied from a tree. One that the tables lack may be a forgotten author's.
+_THEME_TERMS = {"terms", "merge"}
 _WORD_LISTS = {"keep", "drop", "include", *_FROM_POSTS}
 _WORDS = {
     *_WORD_LISTS,
@@ -132,6 +134,8 @@ class Disguise:
                 return self.renamed.get(text, text)
             if key == "communities":
                 return alias("community", text)
+            if key in _THEME_TERMS:
+                return alias("word", text)
             if key == "paths":
                 names = (
                     self.renamed.get(name, name) for name in braced_names(text) if name in self._variables

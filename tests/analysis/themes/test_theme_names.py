@@ -150,11 +150,12 @@ def test_a_name_that_fits_no_theme_is_told_and_not_used(renamed):
 
 @pytest.mark.slow
 def test_a_shared_copy_keeps_the_names_but_for_people_and_rare_terms(renamed, tmp_path):
-    command("export", renamed[0], tmp_path / "out", "--share", "--only", "csv", "--only", "page")
-    shared = "".join(path.read_text("utf-8") for path in (tmp_path / "out").rglob("*.*"))
+    folder = shutil.copytree(renamed[0], tmp_path / "study")
+    command("export", folder, "--share", "--only", "csv", "--only", "report")
+    shared = "".join(path.read_text("utf-8") for path in (folder / "exports").rglob("*.*"))
     assert "writer7" not in shared
     assert "unheard" not in shared
-    [shares] = (tmp_path / "out").rglob("theme_shares.csv")
+    [shares] = (folder / "exports").rglob("theme_shares.csv")
     assert {"Second", "'=<b>Rain</b> & (name-1)"} <= set(pl.read_csv(shares)["theme_name"])
 
 

@@ -96,7 +96,7 @@ class Themes(Section):
     cut: dict[str, Annotated[int, Field(ge=1, le=1000)]] = {}
     """The same for single slices, whose trees stay as they are: `{ all = 12 }`. It is what the slider shows."""
     named: list[NamedTheme] = []
-    """Names and merges, as under [Themes](themes.md#naming-and-merging): `[{ name = "Flu", terms = ["flu", "shot"] }]`."""
+    """[Names and merges](themes.md#naming-and-merging), each with `name`, `terms`, `merge` and `slice`."""
     terms: int | None = Field(None, ge=4, le=1000)
     """How many terms a tree has. Left out, up to 200."""
     days: list[Day] = []
@@ -130,7 +130,7 @@ class Themes(Section):
         for one in self.named:
             if one.name and (one.slice, one.name.casefold()) in seen:
                 raise ValueError(
-                    f"two themes are named {one.name!r}. To make them one, put the second's terms under the first's `merge`."
+                    f"two themes are named {one.name!r}. To merge them, list one's terms in the other's `merge`."
                 )
             seen.add((one.slice, (one.name or "").casefold()))
         return self

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from datetime import date, timedelta
 from html import unescape
 from pathlib import Path
@@ -186,6 +187,16 @@ def lines(tables: Tables, **settings: Any) -> list[str]:
 def data_of(html: str) -> dict[str, Any]:
     """What the page's script is given."""
     return json.loads(re.search(r'(?s)<script type="application/json" id="data">(.*?)</script>', html)[1])
+
+
+def typed(selection: dict[str, Any]) -> str:
+    """A side's selection as the options of `wordtide posts`."""
+    words = []
+    for name, value in selection.items():
+        values = value if isinstance(value, list) else [] if value is True else [str(value)]
+        for taken in [[one] for one in values] if name == "where" else [values]:
+            words += [f"--{name}", *taken]
+    return shlex.join(words)
 
 
 def text_of(html: str) -> str:

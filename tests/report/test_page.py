@@ -17,6 +17,7 @@ from helpers.small_study import (
     small_tables,
     study,
     text_of,
+    typed,
     without,
 )
 
@@ -264,7 +265,7 @@ def test_dozens_of_bursts_are_folded_and_capped():
 def test_without_bursts_the_domains_shares_open_the_posts_of_all_days():
     tables = without("burst_slices", *CHANGES)
     tables["domain_daily"] = [(seed, day, None, *rest) for seed, day, _, *rest in tables["domain_daily"]]
-    opened = {options for *_, options, _ in data_of(page(tables))["posts"]["sides"]}
+    opened = {typed(options) for *_, options, _ in data_of(page(tables))["posts"]["sides"]}
     assert {"--slice all --domain bank", "--slice all --domain bank --subtheme 1"} <= opened
 
 

@@ -11,7 +11,7 @@ from datetime import date, timedelta
 import pytest
 from helpers.naive import counted_in_a_loop
 from helpers.planted import BURSTS, corpus
-from helpers.small_study import data_of, text_of
+from helpers.small_study import data_of, text_of, typed
 from helpers.studies import command, make, rows, write_settings, write_study
 
 import wordtide
@@ -175,9 +175,11 @@ def test_every_total_in_the_page_is_the_tables(whole):
     counts = {tuple(options): count for options, count in rows(results, tables)}
     page, examples = data_of((whole / "report.html").read_text("utf-8"))["posts"], {}
     for _, told, units, options, sample in page["sides"]:
-        options, total = tuple(shlex.split(options)), int(told.split()[0].replace(",", ""))
+        options, total = tuple(shlex.split(typed(options))), int(told.split()[0].replace(",", ""))
         assert total == counts.get(options, total), options
-        assert len(sample) == min(units, samples.SAMPLE_OF_A_POINT if "--from" in options else samples.SAMPLE)
+        assert len(sample) == min(
+            units, samples.SAMPLE_OF_A_POINT if {"--from", "--branch"} & set(options) else samples.SAMPLE
+        )
         if options in counts and units > samples.SAMPLE:
             examples[tuple(option for option in options if option.startswith("--"))] = options, total, sample
     assert len(examples) >= 8
@@ -196,7 +198,7 @@ def test_a_lack_of_room_shortens_all_samples_alike(whole, monkeypatch):
     sizes = {
         len(sample)
         for _, _, units, options, sample in page["sides"]
-        if units >= samples.SAMPLE and "--from" not in options
+        if units >= samples.SAMPLE and not {"from", "branch"} & options.keys()
     }
     assert 0 < max(sizes) - 1 <= min(sizes) <= max(sizes) < samples.SAMPLE
 

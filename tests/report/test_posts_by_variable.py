@@ -8,6 +8,7 @@ import shlex
 from datetime import date, timedelta
 
 import pytest
+from helpers.small_study import typed
 from helpers.studies import command, make, rows, write_posts, write_settings, write_study
 
 import wordtide
@@ -107,7 +108,7 @@ def test_each_point_opens_the_posts_that_a_loop_finds(made, posts):
             marked = {text[start:end] for start, end in zip(marks[::2], marks[1::2], strict=True)}
             assert post_id in expected
             assert set() < marked <= HOLDS[point[0]]
-    assert ids(made, *shlex.split(options)) == expected
+    assert ids(made, *shlex.split(typed(options))) == expected
 
 
 def test_each_point_has_as_many_posts_as_its_row_of_shares(made):

@@ -120,7 +120,7 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
             is_live=bool(data.get("live")),
             policy=policy(code, is_live=bool(data.get("live"))),
             # Called at the end of the page, when every view has been asked for.
-            data=lambda: as_json(data | {"palette": palette.FOR_SCRIPT, "posts": page_samples(reader)}),
+            data=lambda: as_json(data | {"palette": palette.FOR_SCRIPT, "posts": page_samples(reader, data)}),
             **values,
         )
     )

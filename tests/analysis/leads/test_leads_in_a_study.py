@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from helpers.fake_services import FakeService, json_reply
 from helpers.planted_series import FIRST_DAY
-from helpers.small_study import data_of, text_of
+from helpers.small_study import data_of, text_of, typed
 from helpers.studies import (
     CORPORA,
     FEW_RESAMPLES,
@@ -162,7 +162,7 @@ def test_reframing_is_tested_on_the_shared_days_and_adds_no_slice(made):
 
 def test_a_reframed_pair_opens_the_texts_that_were_counted(made):
     sides = data_of((made / "report.html").read_text("utf-8"))["posts"]["sides"]
-    totals = {options: units for _, _, units, options, _ in sides if options.startswith("--series")}
+    totals = {typed(options): units for _, _, units, options, _ in sides if "series" in options}
     assert totals["--series blog press --pair lab_leak lab_leak --distinct"] == sum(VOLUMES[2:])
     assert totals["--series press blog --pair lab_leak lab_leak --distinct"] == 0
     assert totals["--series 'tv (community)' '<a>' --pair market wet --distinct"] == sum(VOLUMES[:-2])

@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 from helpers import planted
-from helpers.small_study import A_TO_B, connect, data_of, lines, page, small_tables, study, text_of
+from helpers.small_study import A_TO_B, connect, data_of, lines, page, small_tables, study, text_of, typed
 from helpers.studies import make, write_settings, write_study
 
 import wordtide
@@ -116,7 +116,7 @@ def test_the_report_tells_each_variant():
         "The comparison kept 0% of its significant pairs, and up to 1 pair in one variant changed direction. "
         "1 variant gave no result."
     ) in lines(tables, **asked)
-    opened = {options for *_, options, _ in data_of(page(tables, **asked))["posts"]["sides"]}
+    opened = {typed(options) for *_, options, _ in data_of(page(tables, **asked))["posts"]["sides"]}
     assert "--slice burst-2024-03-09 --pair council loan" in opened
     lone = tables | {
         "sensitivity": [("bank", None, "radius", "5", "3", 1, 1, 1, 0, 0, None, None, 1.0, 3, None)]

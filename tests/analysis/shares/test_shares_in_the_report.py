@@ -2,7 +2,7 @@ import re
 from datetime import date
 
 import pytest
-from helpers.small_study import data_of, text_of
+from helpers.small_study import data_of, text_of, typed
 from helpers.typed_shares import TypedShares
 
 from wordtide.analysis.shares.report.findings import tell
@@ -153,7 +153,7 @@ def test_a_point_opens_the_posts_of_its_own_group_and_week(html):
     )[1]
     posts = data_of(html)["posts"]
     [side] = posts["views"][int(view)][2]
-    assert re.search("masks.*party=D.*2024-01-08.*2024-01-14", posts["sides"][side][3])
+    assert re.search("masks.*party=D.*2024-01-08.*2024-01-14", typed(posts["sides"][side][3]))
 
 
 def test_an_exported_figure_stands_alone(reader):

@@ -10,7 +10,10 @@ const TWO_WORDS = ["pair", "series"], FLAGS = ["distinct", "without-seed", "with
 const optionsOf = (selection) => Object.entries(selection).filter(([, value]) => ![null, undefined, false, ""].includes(value));
 
 function commandOf(selection) {
-  const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`);
+  // A line break, or a mark that turns the text, is spelt out: what is read must be what is run.
+  const UNSEEN = /([\p{Cc}\u2028-\u202e\u2066-\u2069])/u;
+  const spelt = (sign) => `$'${[...new TextEncoder().encode(sign)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`;
+  const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : word.split(UNSEEN).map((run, place) => (place % 2 ? spelt(run) : `'${run.replaceAll("'", `'"'"'`)}'`)).join(""));
   const words = optionsOf(selection).flatMap(([name, value]) => {
     if (value === true) return `--${name}`;
     return TWO_WORDS.includes(name) ? [`--${name}`, value] : [value].flat().map((each) => [`--${name}`, each]);
@@ -23,12 +26,12 @@ function paramsOf(selection) {
 }
 
 function selectionFrom(params) {
-  const given = new URLSearchParams(params);
+  const given = new URLSearchParams(params), names = [...given.keys()].filter((name) => /^[a-z][a-z-]*$/.test(name));
   const valueOf = (name) => {
     if (["where", ...TWO_WORDS].includes(name)) return given.getAll(name);
     return FLAGS.includes(name) || (["theme", "subtheme", "branch"].includes(name) ? Number(given.get(name)) : given.get(name));
   };
-  return Object.fromEntries([...given.keys()].map((name) => [name, valueOf(name)]));
+  return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
 }
 
 // A post of the file. Its marks count characters there, and JavaScript's strings count halves of emoji.
@@ -38,21 +41,21 @@ function postOf([place, copies, ...marks]) {
   return { text, source, id, time, author, community, copies, marks: marks.map((mark) => letters.slice(0, mark).join("").length) };
 }
 
-const selectionAt = (place) => (typeof DATA.posts.sides[place][3] === "string" ? { options: DATA.posts.sides[place][3] } : DATA.posts.sides[place][3]);
+const selectionAt = (place) => DATA.posts.sides[place][3];
 
 function sideOf(place) {
-  const [slice, total, units, options, sample] = DATA.posts.sides[place];
+  const [slice, total, units, selection, sample] = DATA.posts.sides[place];
   const [name, period] = DATA.posts.slices[slice];
-  const command = typeof options === "string" ? `wordtide posts DIR ${options}` : undefined;
-  return { name, period, total, units, selection: selectionAt(place), command, sample: sample.map(postOf) };
+  return { name, period, total, units, selection, sample: sample.map(postOf) };
 }
 
 // The side of a selection as far as the file knows it, or null.
 const knownSide = (() => {
+  const keyOf = (selection) => paramsOf({ slice: !selection.series && "all", ...selection }).split("&").sort().join("&") + selection.pair + selection.series;
   let places = null;
   return (selection) => {
-    places ??= new Map(DATA.posts.sides?.map((_, place) => [paramsOf(selectionAt(place)), place]));
-    const place = places.get(paramsOf(selection));
+    places ??= new Map(DATA.posts.sides?.map((_, place) => [keyOf(selectionAt(place)), place]));
+    const place = places.get(keyOf(selection));
     return place === undefined ? SIDE_MAKERS.reduce((side, make) => side ?? make(selection), null) : sideOf(place);
   };
 })();

@@ -91,18 +91,27 @@ def _data(reader: Reader, posts: Series, baseline: Series) -> dict[str, object]:
     """For the script: a value for every day, which is null where it is unknown."""
     days = days_of((min(posts), max(posts)))
     sources = _sources(reader, _MOST_SWITCHES)
+    every = reader.names("SELECT DISTINCT source FROM daily_counts ORDER BY source")
     colours = chain(palette.SOURCES, repeat(palette.SOURCES[-1]))
     return {
         "first": days[0],
+        "about": visible(f"Posts with {seeds}" if (seeds := followed_seeds(reader)) else "All posts"),
         "known": [int(day in posts) for day in days],
         "baseline": [round(baseline[day], 1) if day in baseline else None for day in days],
         "sources": [
-            {"name": visible(name), "colour": colour, "posts": [series.get(day) for day in days]}
+            {
+                "name": visible(name),
+                "members": [name] if name in every else [other for other in every if other not in sources],
+                "colour": colour,
+                "posts": [series.get(day) for day in days],
+            }
             for (name, series), colour in zip(sources.items(), colours, strict=False)
         ],
         "bursts": [
             {
-                "letter": burst.letter,
+                "slice": burst.slice,
+                "name": visible(burst.name),
+                "words": [visible(word) for word in burst.words],
                 "period": burst.period,
                 "from": (burst.first_day - days[0]).days,
                 "to": (burst.last_day - days[0]).days,

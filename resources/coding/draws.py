@@ -12,7 +12,7 @@ from wordtide import dbt_like_sql
 from wordtide.analysis.coding.design import with_history
 from wordtide.analysis.coding.sampling import draw_sample
 from wordtide.analysis.measures.judged import judged
-from wordtide.core.errors import UserError
+from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.files import write_atomically
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.sql_text import literal
@@ -65,6 +65,34 @@ def scored_posts(connection: duckdb.DuckDBPyConnection, measure: str, kind: str)
         f"SELECT key, is_yes, coalesce(score, 0) AS score FROM ({judged_posts(measure, kind)}) "
         f"LEFT JOIN (\n{scores}\n) USING (source, post_id)"
     ).pl()
+
+
+def checkable_kind(connection: duckdb.DuckDBPyConnection, measure: str) -> str:
+    """The kind of a measure that can be checked."""
+    rows = connection.sql(
+        "SELECT measure, kind, is_declared, words[1], one_in, notice FROM measures ORDER BY place"
+    )
+    measures = {name: rest for name, *rest in rows.fetchall()}
+    if measure not in measures:
+        parts = [name for name in measures if name.startswith(f"{measure}.")]
+        known = f" The measures are: {list_some(list(measures), 12)}." if measures else ""
+        hint = (
+            f" Name one of its categories: {list_some(parts, 12)}."
+            if parts
+            else did_you_mean(measure, measures)
+        )
+        raise UserError(
+            f"There is no measure {measure!r}.{hint or known or ' Declare one in study.toml, under [measures.NAME].'}"
+        )
+    kind, is_declared, word, one_in, notice = measures[measure]
+    if kind == "theme" and not is_declared:
+        raise UserError(
+            f"A refresh can rename {measure}, and its codes would be lost. First declare it in study.toml, under "
+            f'[measures.NAME], as theme = "{word}".'
+        )
+    if one_in is None:
+        raise UserError(f"The measure {measure} has judged no post. {notice or ''}".strip())
+    return str(kind)
 
 
 def draw(study: Study, connection: duckdb.DuckDBPyConnection, measure: str, kind: str, size: int) -> Sample:

@@ -1,6 +1,7 @@
 """Names the coding sheets that still show a forgotten post."""
 
 from collections.abc import Iterator
+from itertools import filterfalse
 from pathlib import Path
 
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from wordtide.core.errors import UserError
 from wordtide.resources.coding.folders import drawn_folders, sheets_in
 from wordtide.resources.coding.records import listed, read_records
-from wordtide.resources.coding.sheets import sheets_of
+from wordtide.resources.coding.sheets import has_only_codes, sheets_of
 from wordtide.resources.warehouse import Warehouse
 
 
@@ -31,7 +32,7 @@ def sheets_with_erased_posts(study_folder: Path) -> Iterator[str]:
             except UserError:
                 yield f"A coding sheet that cannot be read may still hold forgotten posts: {path}"
                 continue
-            for sheet in sheets:
+            for sheet in filterfalse(has_only_codes, sheets):
                 shown = sheet.cells.filter(pl.col(sheet.text) != "") if sheet.text else sheet.cells
                 if rows := sorted(gone.intersection(shown[sheet.ids].str.to_uppercase())):
                     yield (

@@ -113,14 +113,24 @@ def _opening(text: str) -> str:
     return plain(text[:400])[:100]
 
 
+def is_for_remarks(heading: str) -> bool:
+    return bool(_REMARKS.fullmatch(heading)) or NOTES[:-1] in heading
+
+
+def has_only_codes(sheet: Sheet) -> bool:
+    """Whether it holds nothing but ids and codes, and so no post."""
+    cells = {cell for column in sheet.cells.drop(LINE, sheet.ids) for cell in column}
+    return all(_meaning(cell) is not None for cell in cells - {""})
+
+
 def _code_columns(sheet: Sheet) -> Iterator[CodeColumn]:
     """Those that are headed as a coder's, or that mostly hold codes."""
     filled = {
         column: sheet.cells.filter(pl.col(column) != "").select(LINE, sheet.ids, column).rows()
         for column in sheet.cells.columns
-        if column not in (LINE, sheet.ids) and not _REMARKS.fullmatch(plain(column))
+        if column not in (LINE, sheet.ids) and not is_for_remarks(plain(column))
     }
-    filled = {column: rows for column, rows in filled.items() if rows and NOTES[:-1] not in plain(column)}
+    filled = {column: rows for column, rows in filled.items() if rows}
     coders = [
         column
         for column, rows in filled.items()

@@ -50,7 +50,7 @@ class Explorer:
 
 @contextmanager
 def exploring(folder, port=0):
-    with serving_explorer(Path(folder).resolve(), port) as link:
+    with serving_explorer(Path(folder).resolve(), port, ahead=False) as link:
         explorer = Explorer(link)
         with explorer.session:
             yield explorer

@@ -67,9 +67,14 @@ def change(function: _F) -> _F:
     return _declare("save", function)
 
 
+def coding(function: _F) -> _F:
+    """Offer a function that may write under `coding/`. It gets the newest snapshot, and no refresh follows."""
+    return _declare("coding", function)
+
+
 @cache
 def declared() -> dict[tuple[str, str], Declared]:
-    """By "ask" or "save" and a name, all that the modules under `answers/` offer."""
+    """By kind and name, all that the modules under `answers/` offer."""
     package = import_module("wordtide.explorer.answers")
     for module in iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")

@@ -39,6 +39,7 @@ class Desk:
         self._refresher = Refresher(folder, after_each=self._look_closely)
         self._saving = threading.Lock()
         self._last: _Saved | None = None
+        self._has_readers = False
         self._warmed: str | None = None
         self._drawn: str | None = None
         self._closed = threading.Event()
@@ -46,6 +47,7 @@ class Desk:
 
     def follow(self) -> None:
         """Keep up with the folder until `close`, so that new results are ready, and erased posts gone, unasked."""
+        self._has_readers = True
         while not self._closed.is_set():
             self._look()
             self._closed.wait(_LOOK_SECONDS)
@@ -56,6 +58,7 @@ class Desk:
         self._watch.close()
 
     def page(self) -> str:
+        self._has_readers = True
         self._watch.look()
         with suppress(Superseded):
             if self._watch.newest:
@@ -76,6 +79,14 @@ class Desk:
             edit.commit()
             self._last = _Saved(uuid4().hex, told, edit)
             return self.refresh() | {"id": self._last.id, "told": told}
+
+    def code(self, name: str, body: bytes, results: str | None) -> object:
+        """A sample outlasts any refresh, so coding goes on whatever results the page shows."""
+        offered = self._named("coding", name)
+        asked = offered.read(body)
+        self._require_writable()
+        with self._saving:
+            return self._reading(None, lambda snapshot: offered.function(snapshot, asked))
 
     def undo(self, saved: str) -> dict[str, object]:
         with self._saving:
@@ -107,7 +118,7 @@ class Desk:
 
     def _named(self, kind: str, name: str) -> Declared:
         if (kind, name) not in self._offered:
-            raise UserError(f"The explorer cannot {kind} {name!r}.")
+            raise UserError(f"The explorer has no {kind}/{name}.")
         return self._offered[kind, name]
 
     def _require_writable(self) -> None:
@@ -142,7 +153,7 @@ class Desk:
         if was_behind and not (self._watch.behind or self._watch.problem):
             self._refresher.forget_failure()
         newest = self._watch.newest
-        if newest and newest.version != self._warmed:
+        if self._has_readers and newest and newest.version != self._warmed:
             self._warmed = newest.version
             threading.Thread(target=self._warm, args=[newest], daemon=True).start()
 

@@ -60,6 +60,7 @@ def _application(desk: Desk) -> Starlette:
     posted: dict[str, Callable[[str, bytes, str | None], object]] = {
         "/ask/{name}": desk.ask,
         "/save/{name}": desk.save,
+        "/coding/{name}": desk.code,
         "/undo/{name}": lambda saved, *_: desk.undo(saved),
         "/refresh": lambda *_: desk.refresh(),
         "/status": lambda *_: desk.status(),
@@ -79,8 +80,11 @@ def _listen(port: int | None) -> socket.socket:
 
 
 @contextmanager
-def serving_explorer(folder: Path, port: int | None = None) -> Iterator[str]:
-    """Serve a study or a frozen result on threads of this process. Gives the link that opens it."""
+def serving_explorer(folder: Path, port: int | None = None, *, ahead: bool = True) -> Iterator[str]:
+    """Serve a study or a frozen result on threads of this process. Gives the link that opens it.
+
+    With `ahead`, it follows the folder and draws the page before anyone asks.
+    """
     with _listen(port) as listener:
         port, token, desk = listener.getsockname()[1], secrets.token_urlsafe(24), Desk(folder)
         guarded = Guard(_application(desk), port, token, HTMLResponse(gate_page()))
@@ -98,7 +102,8 @@ def serving_explorer(folder: Path, port: int | None = None) -> Iterator[str]:
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
-        threading.Thread(target=desk.follow, daemon=True).start()
+        if ahead:
+            threading.Thread(target=desk.follow, daemon=True).start()
         try:
             yield f"http://{HOST}:{port}/?token={token}"
         finally:

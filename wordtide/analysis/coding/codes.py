@@ -113,7 +113,11 @@ def _coders(columns: Sequence[CodeColumn]) -> tuple[list[CodeColumn], bool]:
 
 def _are_one_persons(one: CodeColumn, other: CodeColumn) -> bool:
     is_same_file = _SUFFIX.sub("", one.file) == _SUFFIX.sub("", other.file)
-    return one.heading == other.heading and (is_same_file or not _NOBODY_S.fullmatch(one.heading))
+    return one.heading == other.heading and (is_same_file or is_a_name(one.heading))
+
+
+def is_a_name(heading: str) -> bool:
+    return not _NOBODY_S.fullmatch(heading)
 
 
 def _differing(one: CodeColumn, other: CodeColumn) -> list[str]:

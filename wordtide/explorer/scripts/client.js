@@ -9,11 +9,22 @@ const CAN_SAVE = !("frozen" in SERVER.shown);
 // Resolves to JSON, or to a File.
 const ask = (name, params = {}, options = {}) => SERVER.post(`ask/${name}`, params, options);
 
-// Changes the study's files. The status bar then follows the refresh, and reopens this address on its results.
-async function save(name, params = {}) {
-  const saved = await SERVER.post(`save/${name}`, params);
+// The status bar follows the refresh that these start, and reopens this address on its results.
+const save = async (name, params = {}) => announceSaved(await SERVER.post(`save/${name}`, params));
+const refreshStudy = async (told) => announceSaved({ ...await SERVER.post("refresh"), told });
+
+function announceSaved(saved) {
   document.dispatchEvent(new CustomEvent("saved", { detail: saved }));
   return saved;
+}
+
+// What a tab keeps across reloads, where the browser lets it.
+function keptInTab(key) {
+  try { return JSON.parse(sessionStorage.getItem(`wordtide-${key}`)); } catch { return null; }
+}
+
+function keepInTab(key, value) {
+  try { sessionStorage.setItem(`wordtide-${key}`, JSON.stringify(value)); } catch { /* Only a comfort. */ }
 }
 
 // `onSubmit` gets the form. The dialog closes when that resolves, and shows the message when it rejects.

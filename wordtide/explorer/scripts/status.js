@@ -1,9 +1,6 @@
 // The bar that tells of a refresh, of newer results, and of tables that are behind the study's files.
 {
-  // What this tab has saved, and where it was scrolled to, outlast the reload that shows the new results.
-  const remembered = (key) => { try { return JSON.parse(sessionStorage.getItem(`wordtide-${key}`)); } catch { return null; } };
-  const remember = (key, value) => { try { sessionStorage.setItem(`wordtide-${key}`, JSON.stringify(value)); } catch { /* Only a comfort. */ } };
-  let saved = remembered("saved"), dismissed = null, timer = 0, turn = 0;
+  let saved = keptInTab("saved"), dismissed = null, timer = 0, turn = 0;
 
   const text = html("p", { role: "status" }), meter = html("progress", { "aria-label": "The refresh", hidden: "" });
   const buttons = html("div", { class: "controls" });
@@ -12,7 +9,7 @@
   new ResizeObserver(() => document.documentElement.style.setProperty("--status-height", `${bar.offsetHeight}px`)).observe(bar);
 
   function setSaved(value) {
-    remember("saved", saved = value);
+    keepInTab("saved", saved = value);
     dismissed = null;
     look();
   }
@@ -25,7 +22,7 @@
     "Show them": () => SERVER.reopen(),
     Dismiss: () => {
       dismissed = text.textContent;
-      remember("saved", saved = null);
+      keepInTab("saved", saved = null);
       bar.hidden = true;
     },
   };
@@ -60,11 +57,11 @@
         show("", [saved.told, "Drawing the new results."], [], {});
         return true;
       }
-      remember("saved", { ...saved, awaited: false });
+      keepInTab("saved", { ...saved, awaited: false });
       SERVER.reopen();
       return null;
     }
-    if (saved?.awaited) remember("saved", saved = { ...saved, awaited: false });
+    if (saved?.awaited) keepInTab("saved", saved = { ...saved, awaited: false });
     const earlier = "This page shows the results from before.";
     if (refresh.failure) show("failed", [saved?.told, `The refresh failed. ${refresh.failure}`, earlier], [undo, isNewer && "Show them", "Try again", "Dismiss"]);
     else if (saved?.failed) show("failed", [saved.told], ["Dismiss"]);
@@ -89,8 +86,8 @@
   look();
 
   // A reload passes through the gate, so the browser cannot restore the place itself.
-  addEventListener("pagehide", () => remember("place", { hash: location.hash, top: scrollY }));
-  const place = remembered("place");
+  addEventListener("pagehide", () => keepInTab("place", { hash: location.hash, top: scrollY }));
+  const place = keptInTab("place");
   if (place?.top && place.hash === location.hash) {
     // What the address opens may still be on its way.
     const growing = new ResizeObserver(() => scrollTo(0, place.top));

@@ -1,0 +1,79 @@
+"""Leaves the posts that hold a template's phrases out of the study."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from wordtide.analysis.slices.members import members_by_slice, query_condition
+from wordtide.analysis.templates.settings import Templates
+from wordtide.core.errors import UserError
+from wordtide.core.study import SETTINGS_FILE
+from wordtide.core.wording import counted, shortened
+from wordtide.explorer.declaring import Asked, answer, change
+from wordtide.explorer.editing import Edit
+from wordtide.explorer.snapshot import Snapshot, kept
+from wordtide.report.posts.finder import Finder
+
+_EXAMPLES, _EXAMPLE_LENGTH = 4, 220
+
+
+class Phrases(Asked):
+    phrases: Annotated[tuple[str, ...], Field(min_length=1, max_length=50)]
+
+
+@kept()
+def _staying(snapshot: Snapshot, phrases: tuple[str, ...]) -> str:
+    """The condition on `tokens` for the posts that the study would still count."""
+    settings = snapshot.study.settings
+    excluded = [*settings[Templates].exclude, *phrases]
+    return query_condition(
+        replace(snapshot.study, settings=settings.rewritten({"templates.exclude": excluded}))
+    )
+
+
+@kept()
+def _counts(snapshot: Snapshot, phrases: tuple[str, ...]) -> tuple[int, int]:
+    """The posts that would go, and those that the study counts. Refuses to leave a slice empty, as a run would."""
+    study = snapshot.study
+    with snapshot.cursor() as connection:
+        members = members_by_slice(study, connection)
+        names = ["all", *(name for name, declared in study.settings.slices.items() if declared.query is None)]
+        counts = ", ".join(f"count(*) FILTER (stays AND {members[name].condition})" for name in names)
+        [(posts, *left)] = connection.sql(
+            f"SELECT count(*), {counts} FROM (SELECT *, {_staying(snapshot, phrases)} AS stays FROM tokens "
+            f"WHERE {members['all'].condition})"
+        ).fetchall()
+    for name in (name for name, staying in zip(names, left, strict=True) if not staying):
+        raise UserError(f"Every post of the slice {name} holds these words, so they cannot be excluded.")
+    return posts - left[0], posts
+
+
+@answer
+def excluding(snapshot: Snapshot, asked: Phrases) -> object:
+    """How many posts `exclude` would take, and a random few of them."""
+    going, posts = _counts(snapshot, asked.phrases)
+    with snapshot.cursor() as connection:
+        drawn = (
+            f"SELECT source, post_id FROM tokens WHERE {query_condition(snapshot.study)} "
+            f"AND NOT {_staying(snapshot, asked.phrases)} "
+            f"ORDER BY {Finder(snapshot.study, connection).post_order} LIMIT {_EXAMPLES}"
+        )
+        texts = connection.sql(
+            f"SELECT DISTINCT text FROM raw_posts SEMI JOIN ({drawn}) USING (source, post_id) ORDER BY text"
+        ).fetchall()
+    return {
+        "going": going,
+        "posts": posts,
+        "examples": [shortened(text, _EXAMPLE_LENGTH) for (text,) in texts],
+    }
+
+
+@change
+def exclude(snapshot: Snapshot, asked: Phrases, edit: Edit) -> str:
+    going, _ = _counts(snapshot, asked.phrases)
+    written = edit.study().settings[Templates].exclude
+    if not (new := [phrase for phrase in dict.fromkeys(asked.phrases) if phrase not in written]):
+        raise UserError(f"{SETTINGS_FILE} excludes these words already.")
+    edit.set(("templates", "exclude"), [*written, *new])
+    return f"The template is excluded in {SETTINGS_FILE}, and with it {counted(going, 'post')}."

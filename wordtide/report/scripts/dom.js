@@ -21,10 +21,12 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 const FORMS = new Map(DATA.posts.forms?.map(([word, total, forms]) => [word, { total, forms }]));
 
-// A word or what is typed, without the marks that a writer may leave off, and with spaces in a phrase.
+// A word or what is typed, without the marks and signs that a writer may put in or leave off: "U.S." is "us", and
+// "#Ebola-free" is "ebola free". What has nothing but signs keeps them.
 function searchable(text) {
-  return text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]|^\s*#/g, "")
-    .replaceAll("’", "'").replaceAll("ß", "ss").replaceAll("ı", "i").replace(/[\s_]+/g, " ").trim();
+  const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe0f\p{Cf}]/gu, "")
+    .replace(/[’‘ʼ`]/g, "'").replaceAll("ß", "ss").replaceAll("ı", "i").replaceAll("ς", "σ");
+  return plain.replace(/(?<=\p{L})'s(?!\p{L})|[.']/gu, "").replace(/[\s\p{P}\p{Sm}\p{Sc}]+/gu, " ").trim() || plain.trim();
 }
 
 // All by which a search finds a word: itself, its forms, and what study.toml replaces with it.
@@ -33,6 +35,50 @@ function waysOf(word) {
   const ways = [word, ...[...replaced, ...FORMS.get(word)?.forms ?? []].map(([way]) => way)].map(searchable);
   // A hashtag, or a script without spaces, runs a phrase together.
   return [...new Set([...ways, ...ways.map((way) => way.replaceAll(" ", ""))])];
+}
+
+// The items whose text is what was typed, the closest first: the text to the letter, the word, one of its forms,
+// what holds the typed words whole, what holds words that start with them, and last what holds them anywhere.
+const foundAmong = (() => {
+  const known = new Map();
+  function entryOf(text) {
+    if (!known.has(text)) {
+      const words = text.split(/[\s,:“”]+/).filter(Boolean), ways = waysOf(text);
+      known.set(text, { ways, parts: (words.length > 1 ? words.flatMap((word) => entryOf(word).ways) : ways).flatMap((way) => way.split(" ")) });
+    }
+    return known.get(text);
+  }
+
+  return (items, typed, textOf) => {
+    const wanted = searchable(typed), joined = wanted.replaceAll(" ", ""), exact = typed.trim().toLowerCase();
+    const words = typed.split(/[\s,]+/).filter((word) => /[^\p{P}\p{Sm}]/u.test(word)).map((word) => searchable(word).replaceAll(" ", ""));
+    // The dots of "U.S." say that the word is complete, and two letters are within too many words to be of use.
+    const isWhole = /[.&] ?\p{L}/u.test(typed) && joined.length < 4, isTelling = joined.length > 2 || /[^\0-\u2e7f]/.test(joined);
+    function rankOf(text) {
+      const { ways, parts } = entryOf(text);
+      return [
+        text.toLowerCase() === exact, ways[0].replaceAll(" ", "") === joined, ways.includes(joined),
+        words.every((word) => parts.includes(word)), !isWhole && words.every((start) => parts.some((part) => part.startsWith(start))),
+        !isWhole && isTelling && ways.some((way) => way.includes(wanted)),
+      ].indexOf(true);
+    }
+    if (!words.length) words.push(joined);
+    const ranked = wanted ? items.map((item) => ({ item, rank: rankOf(textOf(item)), length: textOf(item).length })) : [];
+    return ranked.filter(({ rank }) => rank >= 0).sort((a, b) => a.rank - b.rank || a.length - b.length).map(({ item }) => item);
+  };
+})();
+
+function unfold(node) {
+  for (let fold = node?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
+// Takes the eye and the keyboard to a place of the page.
+function goTo(node, block = "start") {
+  unfold(node);
+  node.scrollIntoView({ block });
+  const focused = node.matches("section, header, article") ? node.querySelector("h1, h2, h3, h4") ?? node : node;
+  if (focused.tabIndex < 0) focused.setAttribute("tabindex", -1);
+  focused.focus({ preventScroll: true });
 }
 
 function opener(view, text) {

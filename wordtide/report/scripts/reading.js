@@ -2,15 +2,36 @@
 {
   const jump = document.getElementById("jump");
   const parts = [...jump.options].map((option) => document.getElementById(option.value));
-  jump.addEventListener("change", () => document.getElementById(jump.value).scrollIntoView());
+  // A closed menu changes with every arrow or letter. The page follows those, and the focus waits for Enter or Tab.
+  let isStepping = false, hasStepped = false;
+  const choose = () => { hasStepped = false; goTo(parts[jump.selectedIndex]); };
+  jump.addEventListener("keydown", (event) => {
+    if (hasStepped && (event.key === "Enter" || (event.key === "Tab" && !event.shiftKey))) {
+      event.preventDefault();
+      choose();
+    } else if (!["Enter", " ", "F4"].includes(event.key) && !event.altKey) {
+      isStepping = true;
+      setTimeout(() => { isStepping = false; });
+    }
+  });
+  jump.addEventListener("change", () => {
+    hasStepped = isStepping;
+    if (hasStepped) parts[jump.selectedIndex].scrollIntoView();
+    else choose();
+  });
+  jump.addEventListener("blur", () => { hasStepped = false; });
   addEventListener("scroll", () => {
-    jump.selectedIndex = Math.max(parts.findLastIndex((part) => part.getBoundingClientRect().top < 160), 0);
+    // The last parts cannot reach the top, and the arrows would never get past them.
+    if (!hasStepped) jump.selectedIndex = Math.max(parts.findLastIndex((part) => part.getBoundingClientRect().top < 160), 0);
   }, { passive: true });
 
-  function unfoldTarget() {
-    const fold = document.getElementById(location.hash.slice(1))?.closest("details");
-    if (fold) fold.open = true;
-  }
+  const targetOf = (hash) => document.getElementById(hash.slice(1));
+  document.addEventListener("click", (event) => {
+    const hash = event.target.closest("a[href^='#']")?.hash, target = hash && targetOf(hash);
+    // After the browser has followed the link, which takes the focus off it.
+    if (target && !event.defaultPrevented && !event.ctrlKey && !event.metaKey) setTimeout(() => goTo(target));
+  });
+  const unfoldTarget = () => location.hash && unfold(targetOf(location.hash));
   addEventListener("hashchange", unfoldTarget);
   unfoldTarget();
 

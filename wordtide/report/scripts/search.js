@@ -4,45 +4,55 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
 {
   const MOST = 40;
   const { field } = SEARCH, found = document.getElementById("found");
-  // Not measures, whose thousands of points would bury the word.
+  // Not measures or branches, whose thousands of points would bury the word.
   const KINDS = { word: "word", pair: "pair", meaning: "meaning", marker: "marking term", theme: "", domain: "", slice: "" };
-  let index = null;
+  const LONGEST = 60;
+  let entries = null;
+
+  // A burst goes by its days here, since its name is a list of words too.
+  function viewEntry({ title, kind, sides }, place) {
+    const names = sides.map((side) => {
+      const [name, period] = DATA.posts.slices[DATA.posts.sides[side][0]];
+      return DATA.timeline?.bursts.some(({ slice }) => slice === selectionAt(side).slice) ? period : name;
+    });
+    const total = sides.length === 1 && DATA.posts.sides[sides[0]][1].split(" (")[0];
+    return { text: title, size: total ? totalOf(place) : 0, where: [KINDS[kind], names.join(" and "), total].filter(Boolean).join(" · "), opens: { "data-posts": place } };
+  }
+
+  // What is drawn or listed and opens no posts by its own name, once for each part of the page.
+  function placeEntries(section, opening) {
+    const nodes = all("bdi, svg text, tbody th:not(:has(bdi)), [data-word]", section).filter((node) => !node.closest("blockquote, .chart"));
+    const byText = Map.groupBy(nodes, (node) => node.dataset.word ?? node.textContent.trim());
+    const where = `shown in “${section.querySelector("h2")?.lastChild.textContent.trim() ?? "Summary"}”`;
+    const show = (same) => {
+      unfold(same[0]);
+      SEARCH.close();
+      const node = same.find((it) => it.getClientRects().length) ?? section, target = node.closest("[data-posts]") ?? node;
+      goTo(target, node === section ? "start" : "center");
+      target.classList.add("sought");
+      target.addEventListener("blur", () => target.classList.remove("sought"), { once: true });
+    };
+    return [...byText].filter(([text]) => text.length <= LONGEST && /[\p{L}\p{So}]/u.test(text) && !opening.has(searchable(text)))
+      .map(([text, same]) => ({ text, where, opens: { onclick: () => show(same) } }));
+  }
 
   function indexed() {
-    const known = new Map();
-    const cached = (word) => known.get(word) ?? known.set(word, waysOf(word)).get(word);
-    return VIEWS.map((view, place) => {
-      const words = view.title.split(/[\s,“”]+/), ways = words.flatMap(cached);
-      return { view, place, ways: words.length > 1 ? [] : ways, parts: ways.flatMap((way) => way.split(" ")) };
-    }).filter(({ view }) => view.kind in KINDS);
-  }
-
-  // The word itself, then one of its forms, then what holds it whole, then what holds a word that starts with it.
-  function closeness({ ways, parts }, wanted) {
-    if (ways.includes(wanted)) return ways[0] === wanted ? 4 : 3;
-    if (wanted.split(" ").every((word) => parts.includes(word))) return 2;
-    return wanted.split(" ").every((start) => parts.some((part) => part.startsWith(start))) ? 1 : 0;
-  }
-
-  function result({ view, place }) {
-    const sides = view.sides.map(sideOf);
-    const where = [KINDS[view.kind], "in", sides.map((side) => side.name).join(", ")].join(" ");
-    return html("li", {}, html("button", { "data-posts": place }, html("bdi", {}, view.title), " ", html("small", {}, where)));
+    const views = VIEWS.flatMap((view, place) => (view.kind in KINDS ? [viewEntry(view, place)] : [])).sort((a, b) => b.size - a.size);
+    const opening = new Set(views.map(({ text }) => searchable(text)));
+    return [...views, ...all("#top, main > section[id]").flatMap((section) => placeEntries(section, opening))];
   }
 
   function search() {
-    const wanted = searchable(field.value);
-    const lead = field.value.trim() && SEARCH.lead?.(field.value.trim());
-    found.hidden = !wanted && !lead;
-    if (found.hidden) return;
-    index ??= indexed();
-    const matches = index.map((entry) => ({ ...entry, rank: closeness(entry, wanted) }))
-      .filter((match) => match.rank)
-      .sort((a, b) => b.rank - a.rank || (a.view.kind === "pair") - (b.view.kind === "pair"));
-    const note = !matches.length && !lead
-      ? "The page does not have that word. The command wordtide posts finds any."
-      : matches.length > MOST ? `The first ${MOST} of ${number(matches.length)}.` : "";
-    found.replaceChildren(rove(html("ul", {}, lead && html("li", { class: "lead" }, lead), matches.slice(0, MOST).map(result)), "button"), html("p", { role: "status" }, note));
+    const typed = field.value.trim(), lead = typed && SEARCH.lead?.(typed);
+    found.hidden = !typed;
+    if (!typed) return;
+    const matches = foundAmong((entries ??= indexed()), typed, ({ text }) => text);
+    const rows = matches.slice(0, MOST).map(({ text, where, opens }) => html("li", {}, html("button", opens, html("bdi", {}, text), " ", html("small", {}, where))));
+    const note = [
+      matches.length > MOST && `The first ${MOST} of ${number(matches.length)}. `,
+      !lead && [matches.length ? "For any other word or phrase, run " : "This file holds only the words that it shows, and that is not among them. To look up any word or phrase, run ", html("code", {}, "wordtide explore"), "."],
+    ];
+    found.replaceChildren(rove(html("ul", {}, lead && html("li", { class: "lead" }, lead), rows), "button"), html("p", { role: "status" }, note));
   }
 
   field?.addEventListener("input", search);

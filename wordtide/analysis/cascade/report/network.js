@@ -30,7 +30,7 @@ all("article.domain").forEach((article, place) => {
 
   field.addEventListener("input", () => {
     const wanted = searchable(field.value);
-    const found = words.filter(({ word }) => waysOf(word).some((way) => way.includes(wanted))).sort((a, b) => a.word.length - b.word.length);
+    const found = foundAmong(words, field.value, ({ word }) => word);
     sought = wanted && found.some(({ word }) => drawn.has(word)) ? new Set(found.map(({ word }) => word)) : null;
     light(sought);
     const more = found.length > MOST && html("li", {}, html("small", {}, `and ${number(found.length - MOST)} more`));

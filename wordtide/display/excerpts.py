@@ -61,11 +61,21 @@ def excerpt(text: str, words: Sequence[Iterable[str]] = (), length: int = LENGTH
 @lru_cache(2**14)
 def _readable(text: str) -> tuple[str, str]:
     """The post as it is shown, and the same letter for letter as it is searched."""
+    text = as_shown(text)
+    return text, _UNCOUNTED.sub(lambda link: " " * len(link[0]), as_searched(text))
+
+
+def as_shown(text: str) -> str:
+    """A post on one line, with no control characters."""
     # Exports of tweets write "&" as "&amp;". The page escapes the result again.
     text = re.sub("&(amp|lt|gt|quot|#39);", lambda entity: html.unescape(entity[0]), text)
-    text = visible(unicodedata.normalize("NFC", " ".join(text.replace("\n\n", " · ").split())))
-    letters = text if unicodedata.is_normalized("NFKC", text) else "".join(map(_plain_letter, text))
-    return text, _UNCOUNTED.sub(lambda link: " " * len(link[0]), letters.translate(_PLAIN).lower())
+    return visible(unicodedata.normalize("NFC", " ".join(text.replace("\n\n", " · ").split())))
+
+
+def as_searched(shown: str) -> str:
+    """Letter for letter, in lower case and with plain letters and apostrophes."""
+    letters = shown if unicodedata.is_normalized("NFKC", shown) else "".join(map(_plain_letter, shown))
+    return letters.translate(_PLAIN).lower()
 
 
 def _plain_letter(letter: str) -> str:

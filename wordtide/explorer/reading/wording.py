@@ -1,0 +1,96 @@
+"""The `wording` of all posts end to end, with a number for each token."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wordtide.analysis.shared.arrays import Integers, Mask
+from wordtide.explorer.reading.spool import Spool
+from wordtide.ingest.words.token_stream import spans
+
+BREAK = 0
+"""The number that stands before and after each post, and between its fields."""
+_TOKENS_AT_ONCE = 500_000
+# It costs about this many times more to pick a token out than to look at it where it is.
+_COST_OF_PICKING = 4
+
+
+class Block(NamedTuple):
+    """Some whole posts."""
+
+    posts: Integers
+    tokens: Integers
+    starts: Integers
+    """Where each post starts in `tokens`, and where the last ends."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    distinct: pa.Array
+    """The token that each number stands for."""
+    tokens: Integers
+    starts: Integers
+    """Where each post starts, and where the last ends."""
+
+    @classmethod
+    def of(cls, pieces: Iterable[pa.ChunkedArray], room: int) -> Self:
+        """From the column `wording` in pieces. Tokens beyond `room` bytes lie on disk."""
+        numbers, spool, lengths = {"": BREAK}, Spool(np.int32, room), [np.zeros(1, np.int64)]
+        for piece in pieces:
+            split = pc.split_pattern(piece.combine_chunks(), " ")
+            coded = split.flatten().dictionary_encode()
+            own = [
+                BREAK if token == "|" else numbers.setdefault(token, len(numbers))
+                for token in coded.dictionary.to_pylist()
+            ]
+            spool.append(np.array(own, np.int32).take(coded.indices.to_numpy()))
+            lengths.append(split.value_lengths().to_numpy())
+        return cls(
+            pa.array(list(numbers), pa.large_string()), spool.finished(), np.concatenate(lengths).cumsum()
+        )
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def blocks(self, among: Mask) -> Iterator[Block]:
+        """These posts in order, and where they lie close together the others between them too."""
+        rows = np.flatnonzero(among)
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _TOKENS_AT_ONCE)) + 1
+        for low, high in pairwise([0, *cuts, len(rows)] if len(rows) else []):
+            own, sizes = rows[low:high], lengths[low:high]
+            starts = self.starts[own[0] : own[-1] + 2]
+            if starts[-1] - starts[0] < _COST_OF_PICKING * sizes.sum():
+                yield Block(
+                    np.arange(own[0], own[-1] + 1), self.tokens[starts[0] : starts[-1]], starts - starts[0]
+                )
+            else:
+                yield Block(own, self.tokens[spans(self.starts[own], sizes)], np.append(0, np.cumsum(sizes)))
+
+    def beside(self, places: Integers, step: int, count: int) -> Iterator[Integers]:
+        """The next `count` tokens from each place, forwards or backwards by `step`. Past its field, all are BREAK."""
+        is_within = np.ones(len(places), bool)
+        for distance in range(1, count + 1):
+            tokens = self.tokens.take(places + step * distance, mode="clip")
+            is_within &= tokens != BREAK
+            yield tokens * is_within
+
+    def spelled(self, start: int, end: int) -> list[str]:
+        """The tokens from one place to before another, with "" for a BREAK."""
+        tokens: list[str] = self.distinct.take(self.tokens[start:end]).to_pylist()
+        return tokens
+
+    @cached_property
+    def alphabetical(self) -> Integers:
+        """Each token's place in a dictionary's order, where an accent only breaks ties. BREAK comes first."""
+        token = pl.col("token")
+        bare = token.str.normalize("NFD").str.replace_all("[\u0300-\u036f]", "")
+        order = pl.DataFrame({"token": self.distinct}).select(pl.arg_sort_by(bare, token).arg_sort())
+        return order.to_series().to_numpy().astype(np.int64)

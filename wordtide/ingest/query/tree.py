@@ -1,0 +1,150 @@
+"""A query as a tree whose leaves are runs of patterns, one for each token, so that its hits can be found too.
+
+It rests on the parser and the patterns of the query's SQL, and means the same.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Literal
+
+from lark import Token
+
+from wordtide.core.errors import UserError
+from wordtide.ingest import query as syntax
+from wordtide.ingest.query.terms import _SUFFIX, Terms, _Place
+from wordtide.ingest.words.vocabulary import Vocabulary
+from wordtide.ingest.words.word_forms import WordForms
+
+Run = tuple[str, ...]
+"""Regular expressions, each for one whole token, which follow each other."""
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """Words and phrases, of which a post needs one."""
+
+    terms: tuple[str, ...]
+    runs: tuple[Run, ...]
+
+    def __str__(self) -> str:
+        return self.terms[0] if len(self.terms) == 1 else f"({' OR '.join(self.terms)})"
+
+
+@dataclass(frozen=True)
+class Near:
+    first: AnyOf
+    second: AnyOf
+    between: int
+    """The most tokens that may stand between the two."""
+    is_ordered: bool
+
+    def __str__(self) -> str:
+        return f"({self.first} NEAR/{self.between}{'f' if self.is_ordered else ''} {self.second})"
+
+
+@dataclass(frozen=True)
+class Joined:
+    operator: Literal["AND", "OR"]
+    parts: "tuple[Query, ...]"
+
+    def __str__(self) -> str:
+        return f"({f' {self.operator} '.join(map(str, self.parts))})"
+
+
+@dataclass(frozen=True)
+class Not:
+    part: "Query"
+
+    def __str__(self) -> str:
+        return f"(NOT {self.part})"
+
+
+Query = AnyOf | Near | Joined | Not
+"""As text, it has every bracket and AND, so it can stand within another query, even one with nearness."""
+
+
+def tree_of(query: str, vocabulary: Vocabulary, forms: WordForms) -> Query:
+    """Of a query that `query_to_sql` takes, and that is not empty."""
+    query = query.translate(syntax._CURLY_QUOTES)
+    is_plain = vocabulary.tokenizer == "plain"
+    root = syntax._parse(
+        query if is_plain else syntax._with_dots_for_gender_marks(query), vocabulary.tokenizer
+    )
+    # The patterns for posts with accents find the same in the others, only more slowly.
+    terms = replace(Terms.of(syntax._terms(root), vocabulary, forms), in_marked_posts=not is_plain)
+
+    def listed(node: syntax.Node) -> AnyOf:
+        return any_of([AnyOf((str(term),), _runs(term, terms)) for term in syntax._terms(node)])
+
+    def built(node: syntax.Node) -> Query:
+        if isinstance(node, Token):
+            return listed(node)
+        if node.data == "near":
+            first, operator, second = node.children
+            return Near(listed(first), listed(second), *syntax._distance(str(operator)))
+        parts = tuple(map(built, node.children))
+        if node.data == "without":
+            return Not(parts[0])
+        lists = [part for part in parts if isinstance(part, AnyOf)]
+        if node.data == "either" and len(lists) == len(parts):
+            return any_of(lists)
+        return Joined("OR" if node.data == "either" else "AND", parts)
+
+    return built(root)
+
+
+def any_of(lists: list[AnyOf]) -> AnyOf:
+    return AnyOf(
+        tuple(dict.fromkeys(term for one in lists for term in one.terms)),
+        tuple(dict.fromkeys(run for one in lists for run in one.runs)),
+    )
+
+
+def leaves(query: Query, *, sought: bool = False) -> list[AnyOf]:
+    """Its lists of terms. With `sought` only those that are hits: not those after NOT, nor those that one is near."""
+    match query:
+        case AnyOf():
+            return [query]
+        case Near():
+            return [query.first] if sought else [query.first, query.second]
+        case Not():
+            return [] if sought else leaves(query.part)
+        case Joined():
+            return [leaf for part in query.parts for leaf in leaves(part, sought=sought)]
+
+
+def typed(query: Query) -> str:
+    """Its text, without brackets around the whole."""
+    text = str(query)
+    return text[1:-1] if text.startswith("(") else text
+
+
+def term_for(word: str, vocabulary: Vocabulary, forms: WordForms) -> AnyOf | None:
+    """A word with its forms, or else a phrase or a word that reads as an operator, in quotes. None if neither works."""
+    for text in (word, f'"{word}"'):
+        try:
+            term = tree_of(text, vocabulary, forms)
+        except UserError:
+            continue
+        if isinstance(term, AnyOf):
+            return term
+    return None
+
+
+def _runs(term: Token, terms: Terms) -> tuple[Run, ...]:
+    suffix = _SUFFIX if terms.vocabulary.tokenizer == "careful" else ""
+    runs = []
+    for places in terms._spellings(term):
+        for choice in product(*(_choices(place, terms) for place in places)):
+            *earlier, last = (pattern for run in choice for pattern in run)
+            runs.append((*earlier, last + ("" if places[-1].is_starred else suffix)))
+    return tuple(runs)
+
+
+def _choices(place: _Place, terms: Terms) -> list[Run]:
+    """One run for all its single tokens, and one for each phrase that is a form of its word."""
+    single = [token for token in place.tokens if " " not in token]
+    phrases = (terms._place_pattern(_Place([token])) for token in place.tokens if " " in token)
+    runs = [tuple(phrase.removeprefix("(?:").removesuffix(")").split(re.escape(" "))) for phrase in phrases]
+    return [(terms._place_pattern(place._replace(tokens=single)),), *runs] if single else runs

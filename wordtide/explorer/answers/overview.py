@@ -46,7 +46,7 @@ def overview(snapshot: Snapshot, asked: Asked) -> object:
         "timezone": study.settings.timezone,
         "every": study.settings[Shares].every or default_every(first, last),
         "slices": [
-            {"name": name, "title": one.title, "kind": one.kind}
+            {"name": name, "label": one.label, "kind": one.kind}
             | {"posts": one.posts, "first_day": one.first_day, "last_day": one.last_day}
             for name, one in slices.items()
         ],

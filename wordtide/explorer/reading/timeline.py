@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
+from wordtide import dbt_like_sql
 from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shares import periods
 from wordtide.analysis.shares.counting import shares_by
@@ -138,9 +139,10 @@ class Timeline:
 @kept()
 def _collection_gaps(snapshot: Snapshot) -> list[tuple[str, date, date]]:
     with snapshot.cursor() as connection:
-        return connection.sql(
-            "SELECT source, first_day, last_day FROM collection_gaps ORDER BY posts_due DESC, source, first_day"
-        ).fetchall()
+        gaps = connection.sql(dbt_like_sql.render("collection_gaps")).order(
+            "posts_due DESC, source, first_day"
+        )
+        return gaps.select("source, first_day, last_day").fetchall()
 
 
 @kept()

@@ -89,8 +89,13 @@ class Wording:
 
     @cached_property
     def alphabetical(self) -> Integers:
-        """Each token's place in a dictionary's order, where an accent only breaks ties. BREAK comes first."""
+        """Each token's place in a dictionary's order, where an accent only breaks ties.
+
+        Numbers, emoji and mentions follow the words, and BREAK is last, so that a sorted page opens with words.
+        """
         token = pl.col("token")
         bare = token.str.normalize("NFD").str.replace_all("[\u0300-\u036f]", "")
-        order = pl.DataFrame({"token": self.distinct}).select(pl.arg_sort_by(bare, token).arg_sort())
+        order = pl.DataFrame({"token": self.distinct}).select(
+            pl.arg_sort_by(token == "", ~token.str.contains(r"^\p{L}"), bare, token).arg_sort()
+        )
         return order.to_series().to_numpy().astype(np.int64)

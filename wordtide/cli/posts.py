@@ -64,6 +64,23 @@ _DAY = click.DateTime(["%Y-%m-%d"])
 )
 @click.option("--subtheme", type=int, metavar="N", help="With --domain, those of one of its subthemes.")
 @click.option(
+    "--barrier",
+    metavar="NAME",
+    help="The articles of the events that have several publishers, with each event's label at this barrier.",
+)
+@click.option(
+    "--label",
+    metavar="LABEL",
+    help="With --barrier, the events of one label of barrier_counts, such as crossing or single.",
+)
+@click.option("--category", metavar="NAME", help="With --barrier, the events of one category.")
+@click.option(
+    "--between",
+    nargs=2,
+    metavar="VALUE VALUE",
+    help="With --barrier, the events whose label these two countries, languages or alignments decided, as in GB US.",
+)
+@click.option(
     "--distinct",
     is_flag=True,
     help="Count a slice, word or pair as the tests of change do: a post's fields together, and its copies once.",
@@ -93,7 +110,7 @@ def command(
     frozen: str | None,
     **asked: Any,
 ) -> None:
-    """List the posts behind a burst, query, word, pair, theme or share, in order of time.
+    """List the posts behind a burst, query, word, pair, theme, share or barrier, in order of time.
 
     There are as many rows as the tables and the report count. With only a slice, these are all its posts.
     """

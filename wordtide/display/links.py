@@ -12,6 +12,10 @@ MOST_VIEWS = 30_000
 MOST_POINTS = 4_000
 
 
+Note = tuple[str | tuple[str, int | None], ...]
+"""Sentences in pieces. A piece is text, or text with the view that it opens."""
+
+
 class View(NamedTuple):
     """The posts that one click opens."""
 
@@ -19,7 +23,13 @@ class View(NamedTuple):
     sides: tuple[Selection, ...]
     """One for each slice, shown side by side."""
     marked: tuple[str, ...]
-    """The words to mark in them."""
+    """The words to mark in them. A pair's own are always marked."""
+    note: Note = ()
+    """What is said above the posts."""
+    names: tuple[str, ...] = ()
+    """A heading for each side, where its slice does not tell it from the others."""
+    kind: str = ""
+    """What the page's search calls it, if not as its first side."""
 
 
 class Links:

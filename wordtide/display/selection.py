@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from wordtide.core.wording import counted
 
-Kind = Literal["slice", "theme", "branch", "domain", "word", "pair", "meaning", "marker", "measure"]
+Kind = Literal[
+    "slice", "theme", "branch", "domain", "word", "pair", "meaning", "marker", "measure", "barrier"
+]
 Unit = Literal["post", "text", "use"]
 OptionValue = str | int | bool | list[str]
 
@@ -39,6 +41,35 @@ class Limits(NamedTuple):
         return {name: value for name, value in given.items() if value}
 
 
+class Events(NamedTuple):
+    """Some of the events that were judged at a barrier."""
+
+    barrier: str
+    label: str | None = None
+    """As in `barrier_counts`. None takes every event with several publishers."""
+    category: str = "all"
+    between: tuple[str, ...] = ()
+    """The two countries, languages or alignments that decided the label, sorted."""
+
+    @property
+    def labels(self) -> list[str]:
+        """Those that `label` stands for. An event with one publisher has `single` in place of its own."""
+        labelled = ["crossing", "unsure", "not-crossing"]
+        if self.label is None:
+            return [*labelled, "unknown"]
+        return labelled if self.label == "labelled" else [self.label]
+
+    @property
+    def as_options(self) -> dict[str, OptionValue]:
+        given: dict[str, OptionValue] = {
+            "barrier": self.barrier,
+            "label": self.label or "",
+            "category": "" if self.category == "all" else self.category,
+            "between": list(self.between),
+        }
+        return {name: value for name, value in given.items() if value}
+
+
 class Selection(NamedTuple):
     kind: Kind
     slice: str
@@ -53,6 +84,8 @@ class Selection(NamedTuple):
     distinct: bool = False
     """Count distinct posts, as the tests of change do."""
     limits: Limits = Limits()
+    events: Events | None = None
+    """Of a barrier: the events whose articles it holds."""
 
     @property
     def is_of_posts(self) -> bool:
@@ -75,6 +108,8 @@ class Selection(NamedTuple):
             options[self.kind] = list(self.words) if len(self.words) > 1 else self.words[0]
         if self.number is not None:
             options["subtheme" if self.kind == "domain" else self.kind] = self.number
+        if self.events:
+            options |= self.events.as_options
         flags = {"without-seed": self.without_seed, "distinct": self.distinct}
         return options | self.limits.as_options | {flag: True for flag, is_set in flags.items() if is_set}
 
@@ -103,7 +138,7 @@ class Total(NamedTuple):
         """The total in words, starting with the number that the tables give."""
         texts = counted(self.units, "distinct text")
         if selection.is_of_posts:
-            return counted(self.units, "post")
+            return counted(self.units, "article" if selection.events else "post")
         if selection.distinct:
             return counted(self.units, "distinct post")
         if selection.kind == "meaning":

@@ -25,11 +25,22 @@ from wordtide.display.selection import Limits, Selection, Total, Unit
 from wordtide.ingest.query import query_to_sql
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
+from wordtide.report.posts.articles import ARTICLES_OF_EVENTS, events_of_articles, with_publishers
 from wordtide.report.posts.branches import posts_of_branches
 from wordtide.report.posts.points import is_point, posts_of_points
 
 _POST = "md5_number_lower(source || ' ' || post_id)"
-_WANTED = pl.Schema({"selection": pl.Int64, "word_a": pl.String, "word_b": pl.String, "number": pl.Int64})
+_WANTED = {
+    "selection": "BIGINT",
+    "word_a": "VARCHAR",
+    "word_b": "VARCHAR",
+    "number": "BIGINT",
+    "barrier": "VARCHAR",
+    "labels": "VARCHAR[]",
+    "category": "VARCHAR",
+    "pair": "VARCHAR[]",
+}
+_POLARS_TYPES = {"BIGINT": pl.Int64(), "VARCHAR": pl.String(), "VARCHAR[]": pl.List(pl.String)}
 # The order in which slice_texts gives a text to its first author.
 _FIRST = (
     "QUALIFY row_number() OVER (PARTITION BY unit ORDER BY posted_at, author, source, post_id, field) = 1"
@@ -79,7 +90,8 @@ class Finder:
             "(FROM raw_posts SEMI JOIN firsts USING (source, post_id)) USING (source, post_id) "
             f"ORDER BY selection, {self._rank}"
         )
-        return totals, posts.pl()
+        of_articles = [place for place, selection in enumerate(selections) if selection.events]
+        return totals, with_publishers(self._connection, posts.pl(), of_articles)
 
     def _points(self, wanted: Sequence[tuple[int, Selection]]) -> str:
         posts = posts_of_points(self._study, self._connection, wanted)
@@ -126,6 +138,9 @@ class Finder:
             counts = "score, holds_seed,"
             own = f"FROM domain_posts WHERE seed = {literal(selection.words[0])}"
             rows = f"FROM ({own}) SEMI JOIN ({rows}) USING (source, post_id)"
+        if selection.events:
+            counts = "found.event_id, found.publisher, label,"
+            rows = f"FROM ({events_of_articles(selection.events.barrier)}) SEMI JOIN ({rows}) USING (source, post_id)"
         stored = stored_variables(self._study, self._connection)
         names = [name for name in stored if name not in BUILT_IN_VARIABLES]
         values = "".join(f'{value_of(self._study, name)} AS "{name} (variable)", ' for name in names)
@@ -138,18 +153,19 @@ class Finder:
         )
 
     def _family_units(self, wanted: Sequence[tuple[int, Selection]]) -> str:
-        rows = [(place, *_wanted(selection)) for place, selection in wanted]
-        self._connection.register("wanted", pl.DataFrame(rows, _WANTED, orient="row"))
+        rows = [_wanted(*numbered) for numbered in wanted]
+        schema = {name: _POLARS_TYPES[kind] for name, kind in _WANTED.items()}
+        self._connection.register("wanted", pl.DataFrame(rows, schema, orient="row"))
         return self._units([selection for _, selection in wanted])
 
     def _own_units(self, selection: Selection) -> str:
-        word_a, word_b, number = map(literal, _wanted(selection))
-        row = f"0 AS selection, {word_a}::VARCHAR AS word_a, {word_b}::VARCHAR AS word_b, {number}::BIGINT AS number"
+        cells = zip(_wanted(0, selection), _WANTED.items(), strict=True)
+        row = ", ".join(f"({literal(value)})::{kind} AS {name}" for value, (name, kind) in cells)
         return f"WITH wanted AS (SELECT {row}) FROM ({self._units([selection])}\n)"
 
     def _units(self, family: Sequence[Selection]) -> str:
         """A query for the selection, unit, copies and uses of the rows of `wanted`, which are of this one family."""
-        kind, name, words, _, against, without_seed, distinct, limits = family[0]
+        kind, name, words, _, against, without_seed, distinct, limits, _ = family[0]
         members, pairs = self.condition(family[0]), self._settings.pairs
         of_slice = f"WHERE slice = {literal(name)}"
         among_members = f"SEMI JOIN (FROM tokens WHERE {members}) USING (source, post_id)"
@@ -183,6 +199,8 @@ class Finder:
                     "JOIN wanted ON number IS NULL OR list_contains(subthemes, number) "
                     f"WHERE seed = {literal(words[0])} AND NOT (holds_seed AND {without_seed})"
                 )
+            case "barrier":
+                return f"SELECT {posts} ({ARTICLES_OF_EVENTS}) {among_members}"
             case "word":
                 held = f"SELECT text_id AS unit, copies, unnest(words) AS word_a FROM slice_texts {of_slice}"
                 return texts.format(f"{own_texts} {held}", "word_a")
@@ -272,10 +290,12 @@ def _family(numbered: tuple[int, Selection]) -> str:
     if is_point(selection):
         return "points"
     keeps_words = selection.kind in ("domain", "measure")
-    return repr(selection._replace(words=selection.words if keeps_words else (), number=None))
+    return repr(selection._replace(words=selection.words if keeps_words else (), number=None, events=None))
 
 
-def _wanted(selection: Selection) -> tuple[str | None, str | None, int | None]:
-    """What may differ within a family."""
+def _wanted(place: int, selection: Selection) -> tuple[object, ...]:
+    """Its row of the table `wanted`, which holds what may differ within a family."""
     word_a, word_b, *_ = *selection.words, None, None
-    return word_a, word_b, selection.number
+    events = selection.events
+    judged = (events.barrier, events.labels, events.category, list(events.between)) if events else (None,) * 4
+    return place, word_a, word_b, selection.number, *judged

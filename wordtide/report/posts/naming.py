@@ -5,11 +5,13 @@ from typing import Any
 import duckdb
 import polars as pl
 
+from wordtide.analysis.barriers.report.reading import COUNTED_LABELS
+from wordtide.analysis.barriers.settings import FACT_OF
 from wordtide.analysis.profiles.reference import SUFFIX
 from wordtide.analysis.variables.values import check_values
 from wordtide.core.errors import UserError, did_you_mean, list_some
 from wordtide.core.study import Study
-from wordtide.display.selection import Selection
+from wordtide.display.selection import Events, Selection
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
 from wordtide.report.posts.finder import Finder, matching
@@ -74,6 +76,8 @@ class _Names:
                 return place._replace(number=self._branch(place.slice, asked.value))
             case "domain":
                 return place._replace(words=(self._seed(asked.value, asked.subtheme),), number=asked.subtheme)
+            case "barrier":
+                return place._replace(events=self._events(asked))
             case "word" | "pair" | "meaning":
                 return self._with_words(place, asked.pair or (asked.value,))
 
@@ -105,6 +109,24 @@ class _Names:
             subthemes = self._column("SELECT DISTINCT subtheme FROM domain_words WHERE seed = $1", seed)
             _require("subtheme", subtheme, subthemes)
         return seed
+
+    def _events(self, asked: Options) -> Events:
+        between = tuple(sorted(asked.between or ()))
+        events = Events(asked.value, asked.label, asked.category or "all", between)
+        for reason in self._column("SELECT reason FROM skipped_barriers WHERE barrier = $1", events.barrier):
+            raise UserError(f"The {events.barrier} barrier was skipped. {reason}")
+        _require("barrier", events.barrier, self._column("SELECT DISTINCT barrier FROM barrier_counts"))
+        _require("category", events.category, self._column("SELECT DISTINCT category FROM barrier_counts"))
+        if events.label is not None:
+            _require("label", events.label, list(COUNTED_LABELS))
+        for value in between:
+            values = self._column(
+                "SELECT DISTINCT value FROM barrier_labels, unnest([value_a, value_b]) AS given (value) "
+                "WHERE barrier = $1 AND value NOT NULL",
+                events.barrier,
+            )
+            _require(f"deciding {FACT_OF[events.barrier]}", value, values)
+        return events
 
     def _with_words(self, place: Selection, words: tuple[str, ...]) -> Selection:
         is_of_meaning = place.kind == "meaning"

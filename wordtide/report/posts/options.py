@@ -21,6 +21,7 @@ _TABLES: dict[Kind, list[str]] = {
     "theme": ["theme_posts"],
     "branch": ["themes", "theme_branches"],
     "domain": ["domain_posts"],
+    "barrier": ["slices", "barrier_counts"],
 }
 
 
@@ -79,6 +80,10 @@ class Options(BaseModel):
     domain: _Name = None
     subtheme: _Number = None
     without_seed: _Flag = False
+    barrier: _Name = None
+    label: _Name = None
+    category: _Name = None
+    between: _Two = None
     distinct: _Flag = False
 
     @classmethod
@@ -102,6 +107,9 @@ class Options(BaseModel):
             raise UserError(f"Give only one of {' and '.join(f'--{kind}' for kind in self._kinds)}.")
         if (self.subtheme is not None or self.without_seed) and self.kind != "domain":
             raise UserError(f"{'--without-seed' if self.without_seed else '--subtheme'} needs --domain SEED.")
+        for name in ("label", "category", "between") if self.kind != "barrier" else ():
+            if getattr(self, name) is not None:
+                raise UserError(f"--{name} needs --barrier NAME.")
         if self.series and (self.kind != "pair" or self.slice != "all"):
             raise UserError("--series needs --pair WORD WORD, and takes the place of --slice.")
         if self.distinct and self.kind not in ("slice", "word", "pair"):

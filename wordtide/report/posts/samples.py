@@ -10,6 +10,7 @@ from wordtide.analysis.bursts.report.section import SECTION as TIMELINE
 from wordtide.analysis.variables.values import NO_VALUE
 from wordtide.core.wording import period, shortened, visible
 from wordtide.display.excerpts import Excerpt
+from wordtide.display.links import View
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
 from wordtide.report.posts.days import Days
@@ -31,7 +32,9 @@ def page_samples(reader: Reader, sections: Collection[str] = ()) -> dict[str, An
     """What posts.js needs to open each view that the page has asked for. `sections` has the page's anchors."""
     # Reading the slices below can add views, which the page does not use.
     views = dict(reader.links.views)
-    marked = {side: view.marked for view in views for side in view.sides}
+    marked = {
+        side: side.words if side.kind == "pair" else view.marked for view in views for side in view.sides
+    }
     places, weight = {side: place for place, side in enumerate(marked)}, reader.settings.pairs.weight
     has_timeline = TIMELINE.anchor in sections and not reader.sharing
     if not places and not has_timeline:
@@ -54,9 +57,10 @@ def page_samples(reader: Reader, sections: Collection[str] = ()) -> dict[str, An
         "views": [
             [
                 visible(view.title or headings[view.sides[0]][0]),
-                view.sides[0].kind,
+                view.kind or view.sides[0].kind,
                 [places[side] for side in view.sides],
                 reader.links.related.get(number, []),
+                *_said(view),
             ]
             for view, number in views.items()
         ],
@@ -108,6 +112,14 @@ def _days(days: Days, posts: _Excerpts) -> dict[str, Any]:
             break
         held[rank] = number
     return days.for_script(held)
+
+
+def _said(view: View) -> list[object]:
+    """Its note and its sides' names, which most views lack."""
+    note = [
+        visible(piece) if isinstance(piece, str) else (visible(piece[0]), piece[1]) for piece in view.note
+    ]
+    return [note, list(map(visible, view.names))] if view.note or view.names else []
 
 
 def _forms(reader: Reader, sides: Iterable[Selection]) -> list[tuple[str, int, list[tuple[str, int]]]]:

@@ -1,12 +1,12 @@
 // The panel that shows the posts behind a number. A view has a title and sides, and a side is one selection's posts.
-const VIEWS = DATA.posts.views.map(([title, kind, sides, related]) => ({ title, kind, sides, related }));
+const VIEWS = DATA.posts.views.map(([title, kind, sides, related, note, names]) => ({ title, kind, sides, related, note, names }));
 const SAMPLE = 10, EXCERPT = 420;
 // Functions of a selection. An action gives an element to show with its posts, and a maker gives its side. Both may give null.
 const SIDE_ACTIONS = [], SIDE_MAKERS = [];
 const panel = document.getElementById("posts");
 
 // A selection is the options of `wordtide posts`: { slice: "all", where: ["party=D"], distinct: true }.
-const TWO_WORDS = ["pair", "series"], FLAGS = ["distinct", "without-seed", "with-seed"];
+const TWO_WORDS = ["pair", "series", "between"], FLAGS = ["distinct", "without-seed", "with-seed"];
 const optionsOf = (selection) => Object.entries(selection).filter(([, value]) => ![null, undefined, false, ""].includes(value));
 
 function commandOf(selection) {
@@ -127,7 +127,7 @@ function sideColumn(side, title) {
 // The other ways in which the posts write a view's word, or each word of its pair.
 function formsRows(view) {
   const MOST = 12;
-  const words = { word: [view.title], marker: [view.title], pair: view.title.split(/ [+→] /) }[view.kind] ?? [];
+  const words = { word: [view.title], marker: [view.title], reason: [view.title], pair: view.title.split(/ [+→] /) }[view.kind] ?? [];
   return words.filter((word) => FORMS.has(word)).map((word) => {
     const { total, forms } = FORMS.get(word);
     const chips = forms.slice(0, MOST).map(([form, uses]) => html("li", {}, html("bdi", {}, form), " ", html("small", {}, number(uses))));
@@ -156,6 +156,7 @@ function showView(view) {
     html(
       "div", {},
       DATA.posts.forgetting && html("p", { class: "answer" }, DATA.posts.forgetting),
+      view.note?.length && html("p", { class: "answer" }, view.note.map((piece) => (Array.isArray(piece) ? opener(piece[1], piece[0]) : piece))),
       formsRows(view),
       related.length && html("div", { class: "related" }, html("b", {}, "Strongest pairs"), rove(html("ul", { class: "chips" }, related))),
       sides.length > 1 && html("div", { class: "controls jumps" }, jumps),
@@ -168,7 +169,8 @@ function showView(view) {
   close.focus();
 }
 
-const viewOf = (place) => ({ ...VIEWS[place], sides: VIEWS[place].sides.map(sideOf) });
+const named = (side, name) => (name ? { ...side, name, period: `${side.name}, ${side.period}` } : side);
+const viewOf = (place) => ({ ...VIEWS[place], sides: VIEWS[place].sides.map((side, at) => named(sideOf(side), VIEWS[place].names?.[at])) });
 
 // A side may give only its selection.
 function madeView(title, given) {

@@ -5,7 +5,7 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
   const MOST = 40;
   const { field } = SEARCH, found = document.getElementById("found");
   // Not measures or branches, whose thousands of points would bury the word.
-  const KINDS = { word: "word", pair: "pair", meaning: "meaning", marker: "marking term", theme: "", domain: "", slice: "" };
+  const KINDS = { word: "word", pair: "pair", meaning: "meaning", marker: "marking term", reason: "its link to the seed", theme: "", domain: "", slice: "" };
   const LONGEST = 60;
   let entries = null;
 
@@ -16,7 +16,7 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
       return DATA.timeline?.bursts.some(({ slice }) => slice === selectionAt(side).slice) ? period : name;
     });
     const total = sides.length === 1 && DATA.posts.sides[sides[0]][1].split(" (")[0];
-    return { text: title, size: total ? totalOf(place) : 0, where: [KINDS[kind], names.join(" and "), total].filter(Boolean).join(" · "), opens: { "data-posts": place } };
+    return { text: title, size: total ? totalOf(place) : 0, where: [KINDS[kind], [...new Set(names)].join(" and "), total].filter(Boolean).join(" · "), opens: { "data-posts": place } };
   }
 
   // What is drawn or listed and opens no posts by its own name, once for each part of the page.

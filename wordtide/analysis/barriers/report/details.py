@@ -6,7 +6,8 @@ from wordtide.analysis.barriers.report.reading import Tally
 from wordtide.analysis.barriers.settings import FACT_OF, NO_MODEL, PROFILE_KEYS
 from wordtide.display.reading import Reader
 
-_MOST_NAMED, _MOST_CONCEPTS, _MOST_NOTES = 6, 10, 12
+# A list unfolds to so many.
+_MOST_PAIRS, _MOST_LISTED = 40, 100
 
 
 class Note(NamedTuple):
@@ -22,8 +23,12 @@ class DecidingPair(NamedTuple):
 
     a: str
     b: str
+    """As the tables have them."""
     d: float | None
     events: int
+    total: int
+    """The number of such pairs."""
+    name: str = ""
 
 
 class Gap(NamedTuple):
@@ -31,6 +36,8 @@ class Gap(NamedTuple):
 
     name: str
     events: int
+    total: int
+    """The number of such gaps."""
 
 
 class LabelSize(NamedTuple):
@@ -77,7 +84,7 @@ def notes_in(reader: Reader, rows: str) -> list[Note]:
     """The notes of a table or a subquery, the rarest first."""
     return reader.rows(
         Note,
-        f"SELECT note, count(cell) AS total, list(cell ORDER BY line, cell)[:{_MOST_NOTES}] AS cells FROM {rows} "
+        f"SELECT note, count(cell) AS total, list(cell ORDER BY line, cell)[:{_MOST_LISTED}] AS cells FROM {rows} "
         "GROUP BY note ORDER BY total, note",
     )
 
@@ -90,13 +97,16 @@ def shown_barrier(reader: Reader, tally: Tally) -> ShownBarrier:
     named = {"country": country_name, "language": language_name}.get(fact, str)
     pairs = reader.rows(
         DecidingPair,
-        "SELECT value_a AS a, value_b AS b, max(d) AS d, count(*) AS events FROM barrier_labels WHERE barrier = $1 "
-        f"AND label = 'crossing' GROUP BY ALL ORDER BY events DESC, a, b LIMIT {_MOST_NAMED}",
+        "SELECT value_a AS a, value_b AS b, max(d) AS d, count(*) AS events, count(*) OVER () AS total "
+        "FROM barrier_labels WHERE barrier = $1 AND label = 'crossing' "
+        f"GROUP BY a, b ORDER BY events DESC, a, b LIMIT {_MOST_PAIRS}",
         barrier,
     )
-    unscored = reader.counts(
-        "SELECT value_a, count(*) AS events FROM barrier_labels WHERE barrier = $1 AND label = 'unknown' "
-        f"AND lacks = 'profile' GROUP BY ALL ORDER BY events DESC, value_a LIMIT {_MOST_NAMED}",
+    unscored = reader.rows(
+        Gap,
+        "SELECT value_a AS name, count(*) AS events, count(*) OVER () AS total FROM barrier_labels "
+        "WHERE barrier = $1 AND label = 'unknown' AND lacks = 'profile' "
+        f"GROUP BY name ORDER BY events DESC, name LIMIT {_MOST_LISTED}",
         barrier,
     )
     unknown = "FROM barrier_labels WHERE barrier = $1 AND label = 'unknown' AND publishers > 1"
@@ -104,16 +114,17 @@ def shown_barrier(reader: Reader, tally: Tally) -> ShownBarrier:
     return ShownBarrier(
         tally=tally,
         fact=fact,
-        pairs=[pair._replace(a=named(pair.a), b=named(pair.b)) for pair in pairs],
+        pairs=[pair._replace(name=f"{named(pair.a)} and {named(pair.b)}") for pair in pairs],
         causes=reader.counts(f"SELECT lacks, count(*) {unknown} GROUP BY ALL", barrier),
         to_fill=reader.rows(
             Gap,
-            "SELECT coalesce(publisher, '(no publisher named)') AS name, count(DISTINCT event_id) AS events "
-            f"FROM article_publishers LEFT JOIN publishers USING (publisher) WHERE {fact} IS NULL "
-            f"AND event_id IN ({open_events}) GROUP BY ALL ORDER BY 2 DESC, 1 LIMIT {_MOST_NAMED}",
+            "SELECT coalesce(publisher, '(no publisher named)') AS name, count(DISTINCT event_id) AS events, "
+            f"count(*) OVER () AS total FROM article_publishers LEFT JOIN publishers USING (publisher) "
+            f"WHERE {fact} IS NULL AND event_id IN ({open_events}) "
+            f"GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT {_MOST_LISTED}",
             barrier,
         ),
-        unscored=[Gap(named(country), events) for country, events in unscored.items()],
+        unscored=[gap._replace(name=named(gap.name)) for gap in unscored],
         sizes=reader.rows(
             LabelSize,
             "FROM barrier_counts WHERE barrier = $1 AND category = 'all' AND label <> 'labelled' "
@@ -123,7 +134,7 @@ def shown_barrier(reader: Reader, tally: Tally) -> ShownBarrier:
         concepts=reader.rows(
             Concepts,
             "SELECT held_by, count(*) AS total, "
-            f"list(concept ORDER BY crossing + unsure + not_crossing DESC, concept)[:{_MOST_CONCEPTS}] AS top "
+            f"list(concept ORDER BY crossing + unsure + not_crossing DESC, concept)[:{_MOST_LISTED}] AS top "
             "FROM barrier_concepts WHERE barrier = $1 AND category = 'all' GROUP BY held_by "
             "ORDER BY list_position(['crossing', 'unsure', 'not-crossing', 'shared'], held_by)",
             barrier,

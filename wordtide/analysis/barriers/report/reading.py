@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wordtide.analysis.barriers.settings import BARRIERS, NO_MODEL
 from wordtide.display.reading import Reader
 
-_LABELS = ("crossing", "unsure", "not-crossing", "unknown", "single", "labelled")
+COUNTED_LABELS = ("crossing", "unsure", "not-crossing", "unknown", "single", "labelled")
 
 
 class Tally(NamedTuple):
@@ -37,7 +37,7 @@ def tallies(reader: Reader) -> list[Tally]:
     """In the order of the barriers, and then of the categories."""
     sums = ", ".join(
         f"coalesce(sum(events) FILTER (label = '{label}'), 0) AS {label.replace('-', '_')}"
-        for label in _LABELS
+        for label in COUNTED_LABELS
     )
     return reader.rows(
         Tally,

@@ -1,8 +1,16 @@
 """The barriers that events crossed, in all and by category, and where the facts came from."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from wordtide.analysis.barriers.report.details import Note, ShownBarrier, notes_in, shown_barrier
+from wordtide.analysis.barriers.report.articles import articles_view
+from wordtide.analysis.barriers.report.details import (
+    DecidingPair,
+    Note,
+    ShownBarrier,
+    notes_in,
+    shown_barrier,
+)
 from wordtide.analysis.barriers.report.reading import (
     NewsOrigin,
     Tally,
@@ -16,8 +24,9 @@ from wordtide.analysis.events.settings import MULTILINGUAL_MODEL
 from wordtide.core.study import UNMATCHED_FILE
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
+from wordtide.display.selection import Events
 
-_MOST_CATEGORIES = 15
+_MOST_CATEGORIES = 60
 # Under this many labelled events, a share is shown as a count.
 _FEW = 10
 
@@ -56,6 +65,8 @@ class BarriersContent(NamedTuple):
     few: int
     has_languages_apart: bool
     suggested_model: str
+    articles: Callable[..., int | None]
+    """The view of a count of events, given with their barrier, and then any label, category and deciding pair."""
 
 
 def gather(reader: Reader) -> BarriersContent | None:
@@ -68,6 +79,17 @@ def gather(reader: Reader) -> BarriersContent | None:
         (row for row in counts if row.barrier == BARRIERS[0] and row.category != "all" and row.several),
         key=lambda row: -row.several,
     )
+
+    def articles(
+        count: int,
+        barrier: str,
+        label: str | None = None,
+        category: str = "all",
+        pair: DecidingPair | None = None,
+    ) -> int | None:
+        events = Events(barrier, label, category, tuple(sorted((pair.a, pair.b))) if pair else ())
+        return articles_view(reader.links, events, count, pair.name if pair else "")
+
     return BarriersContent(
         barriers=[shown_barrier(reader, total) for total in totals],
         names_publishers=names_publishers(reader),
@@ -99,6 +121,7 @@ def gather(reader: Reader) -> BarriersContent | None:
         few=_FEW,
         has_languages_apart=has_languages_apart(reader),
         suggested_model=MULTILINGUAL_MODEL,
+        articles=articles,
     )
 
 

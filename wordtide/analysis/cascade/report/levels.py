@@ -7,7 +7,7 @@ from wordtide.display.reading import Reader
 from wordtide.display.records import Communities, Community, Slice
 from wordtide.ingest.words.filler import leading_words
 
-_TOP_WORDS, _MOST_COMMUNITIES, _MOST_SENSES = 6, 8, 6
+_TOP_WORDS, _MOST_COMMUNITIES, _MOST_FOLDED, _MOST_SENSES = 6, 8, 30, 6
 # A sense with fewer of the seed's texts than this is taken for noise.
 _SENSE_SHARE, _SENSE_TEXTS = 0.01, 5
 
@@ -35,6 +35,8 @@ class LevelPart(NamedTuple):
     size: int
     top: list[str]
     communities: Communities
+    smaller: Communities
+    """The next ones, for a fold."""
 
 
 class SplitLevel(NamedTuple):
@@ -103,4 +105,5 @@ def _part(reader: Reader, members: list[_Member]) -> LevelPart:
         for _, words in sorted(found.items(), key=lambda item: (-len(item[1]), item[0]))
     ]
     top = leading_words((member.word for member in members), _TOP_WORDS, reader.languages)
-    return LevelPart(len(members), top, Communities.first(communities, _MOST_COMMUNITIES))
+    shown, smaller = communities[:_MOST_COMMUNITIES], communities[_MOST_COMMUNITIES:]
+    return LevelPart(len(members), top, Communities(shown, 0, 0), Communities.first(smaller, _MOST_FOLDED))

@@ -15,13 +15,13 @@ from wordtide.analysis.cascade.report.reading import (
     subthemes_of,
     unusable_seeds,
 )
+from wordtide.analysis.cascade.report.reasons import Reasons
 from wordtide.analysis.cascade.report.review import DomainReview
-from wordtide.analysis.cascade.settings import Cascade, Review
+from wordtide.analysis.cascade.settings import Review
 from wordtide.display import palette
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
 
-_COMMON_WORDS = 30
 # So many of the strongest words open their posts, and so many of those the posts of their pairs.
 _OPENED_WORDS, _WORDS_WITH_PAIRS, _PAIRS_A_WORD = 1000, 150, 6
 
@@ -36,6 +36,7 @@ class ShownDomain(NamedTuple):
     subthemes: list[Subtheme]
     views: dict[str, int | None]
     """By word."""
+    reasons: Reasons
     links: int
     network: Network
     senses: levels.ShownSenses
@@ -49,28 +50,21 @@ class ShownDomain(NamedTuple):
     """Those whose general frequencies served for that, if any."""
 
 
-class CommonWord(NamedTuple):
-    word: str
-    texts: int
-    slice: str
-
-
 class DomainsContent(NamedTuple):
     domains: list[ShownDomain]
     unusable_seeds: list[str]
-    common_words: list[CommonWord]
-    """To choose a seed from, where the study has none."""
     stable: float
     data: dict[str, object]
     """For network.js and review.js."""
 
 
-def gather(reader: Reader) -> DomainsContent:
+def gather(reader: Reader) -> DomainsContent | None:
+    if not reader.settings.seeds:
+        return None
     domains = [_domain(reader, seed) for seed in reader.seeds]
     return DomainsContent(
         domains=domains,
         unusable_seeds=unusable_seeds(reader),
-        common_words=[] if reader.settings.seeds else _common_words(reader),
         stable=STABLE,
         data={"domains": [_data(domain) for domain in domains], "saved": review.saved(reader)},
     )
@@ -88,7 +82,8 @@ def _domain(reader: Reader, seed: str) -> ShownDomain:
     )
     members = {row.word for row in words}
     cascade, senses = levels.levels(reader, seed, members), levels.senses(reader, seed, members)
-    views = _word_views(reader, seed, words, cascade.searched.slice)
+    reasons = Reasons(reader, seed, words, cascade)
+    views = _word_views(reader, seed, words, cascade.searched.slice, reasons)
     return ShownDomain(
         seed=seed,
         name=seed_name(reader, seed),
@@ -97,6 +92,7 @@ def _domain(reader: Reader, seed: str) -> ShownDomain:
         unstable=sum(row.stability < STABLE for row in words),
         subthemes=subthemes,
         views=views,
+        reasons=reasons,
         links=len(edges),
         network=Network.thinned(seed, words, edges, views),
         senses=senses,
@@ -118,7 +114,9 @@ def _data(domain: ShownDomain) -> dict[str, object]:
     return {"seed": domain.seed, "words": words}
 
 
-def _word_views(reader: Reader, seed: str, words: list[DomainWord], searched: str) -> dict[str, int | None]:
+def _word_views(
+    reader: Reader, seed: str, words: list[DomainWord], searched: str, reasons: Reasons
+) -> dict[str, int | None]:
     """Each word's view, which leads on to those of its strongest pairs."""
     pairs: dict[str, list[Edge]] = {}
     for edge in reader.rows(
@@ -130,23 +128,11 @@ def _word_views(reader: Reader, seed: str, words: list[DomainWord], searched: st
             pairs.setdefault(word, []).append(edge)
     links, views = reader.links, {}
     for place, row in enumerate(sorted(words, key=lambda row: (-row.strength, row.word))):
-        view = views[row.word] = links.word(row.word, searched) if place < _OPENED_WORDS else None
+        view = views[row.word] = reasons.word(row.word) if place < _OPENED_WORDS else None
         if view is not None and place < _WORDS_WITH_PAIRS:
             related = (links.pair(a, b, searched) for a, b, _ in pairs.get(row.word, [])[:_PAIRS_A_WORD])
             links.related.setdefault(view, [number for number in related if number is not None])
     return views
-
-
-def _common_words(reader: Reader) -> list[CommonWord]:
-    """The commonest words of the slice that the cascade would search, so that each can serve as a seed."""
-    wanted = reader.settings[Cascade].slice
-    return reader.rows(
-        CommonWord,
-        "SELECT word, count(*) AS texts, $1 AS slice FROM "
-        "(SELECT unnest(list_distinct(words)) AS word FROM slice_texts WHERE slice = $1) "
-        f"GROUP BY word ORDER BY texts DESC, word LIMIT {_COMMON_WORDS}",
-        wanted if wanted in reader.slices else "all",
-    )
 
 
 SECTION = PageSection("domains", "What it was about", gather)

@@ -169,7 +169,7 @@ function showView(view) {
   close.focus();
 }
 
-const named = (side, name) => (name ? { ...side, name, period: `${side.name}, ${side.period}` } : side);
+const named = (side, name) => (name ? { ...side, name, period: side.name } : side);
 const viewOf = (place) => ({ ...VIEWS[place], sides: VIEWS[place].sides.map((side, at) => named(sideOf(side), VIEWS[place].names?.[at])) });
 
 // A side may give only its selection.

@@ -1,5 +1,6 @@
 """Why a word is in a seed's network and domain: the links that lead from it to the seed, and its numbers."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -72,8 +73,11 @@ class Reasons:
         links, searched = self._reader.links, self._searched.slice
         if word == self._seed or self._reader.sharing:
             return links.word(word, searched)
-        chain = self._chain(word)
-        note = (self._verdict(word), *self._numbers(word), self._way(chain))
+        # Among the seed's own posts, "ebola-hit" is there for its first half, whatever it is linked to.
+        holds_seed = self._searched.kind == "seed" and self._seed in re.split("[-'@$]", word)
+        chain = [] if holds_seed else self._chain(word)
+        way = " The seed is a part of it." if holds_seed else self._way(chain)
+        note = (self._verdict(word), *self._numbers(word), way)
         if not chain:
             return links.number(View(word, (Selection("word", searched, (word,)),), (word, self._seed), note))
         pairs = [(step.word_a, step.word_b) for step in chain]

@@ -12,7 +12,7 @@
   }));
 
   // The entries of review.toml at the last run, which another tab may know better than this one.
-  let asRun = DATA.domains.saved;
+  let asRun = DATA.domains?.saved;
 
   // What review.toml said at the last run: a word's list, or without a word the seed's `seen`.
   function runWith(seed, word) {

@@ -200,7 +200,7 @@ def test_a_study_of_one_day_with_no_seed_says_why_each_part_is_empty():
     text = text_of(page(tables, seeds=[], cascade={"slice": "bursts"}))
     assert "No burst was found in 1 day. To set bursts" in text
     assert "This study has no seed, so it has no domain." in text
-    assert "with the distinct texts that hold each: bank 3 river 1" in text
+    assert "What it was about This study has no seed" in text
     assert (
         "Nothing was compared. Bursts are compared with each other unasked, but this study has none." in text
     )

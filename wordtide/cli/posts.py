@@ -51,7 +51,9 @@ _DAY = click.DateTime(["%Y-%m-%d"])
     help="The posts that hold a burst's marking word or phrase. It also takes the slice BURST-reference.",
 )
 @click.option("--measure", metavar="NAME", help="The posts that a measure says yes of.")
-@click.option("--theme", type=int, metavar="N", help="The posts of one of the slice's themes.")
+@click.option(
+    "--theme", metavar="N", help="The posts of one of the slice's themes, by its number or its name."
+)
 @click.option(
     "--branch",
     type=int,

@@ -69,9 +69,7 @@ class _Names:
             case "measure":
                 return place._replace(words=(self._measure(asked.value),))
             case "theme":
-                themes = self._column("SELECT theme FROM theme_shares WHERE slice = $1", place.slice)
-                _require(f"theme of {place.slice} numbered", asked.value, themes)
-                return place._replace(number=asked.value)
+                return place._replace(number=self._theme(place.slice, str(asked.value)))
             case "branch":
                 return place._replace(number=self._branch(place.slice, asked.value))
             case "domain":
@@ -92,6 +90,16 @@ class _Names:
         for notice in self._column("SELECT notice FROM measures WHERE measure = $1 AND one_in IS NULL", name):
             raise UserError(f"The measure {name!r} has judged no post. {notice}")
         return name
+
+    def _theme(self, name: str, given: str) -> int:
+        """By its number, or else by the name that study.toml gives it."""
+        themes = self._column("SELECT (theme, theme_name) FROM theme_shares WHERE slice = $1", name)
+        numbers = {str(theme): theme for theme, _ in themes}
+        known = numbers | {named: theme for theme, named in themes if named and named not in numbers}
+        if given.isdecimal() and given not in known:
+            _require(f"theme of {name} numbered", int(given[:20]), list(numbers.values()))
+        _require(f"theme of {name} called", given, list(known))
+        return int(known[given])
 
     def _branch(self, name: str, node: int) -> int:
         [root] = self._column("SELECT max(branch) FROM theme_branches WHERE slice = $1", name)

@@ -75,7 +75,9 @@ class Options(BaseModel):
     meaning: _Name = None
     marker: _Name = None
     measure: _Name = None
-    theme: _Number = None
+    theme: Annotated[
+        int | _Text | None, BeforeValidator(_no_flag), Field(description="a number or a name")
+    ] = None
     branch: _Number = None
     domain: _Name = None
     subtheme: _Number = None

@@ -64,7 +64,7 @@ def write_leans(folder, leans):
 def made(tmp_path_factory, posts):
     folder = write_study(tmp_path_factory.mktemp("points"), posts, **SETTINGS)
     write_leans(folder, LEANS)
-    make(folder, "measure_shares", "domain_words", "distinct_posts")
+    make(folder, "measure_shares", "domain_words", "distinct_posts", "burst_profiles")
     return folder
 
 

@@ -33,7 +33,6 @@ _PHRASES: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf"a comparison in {_FILE}": "two slices as `a` and `b`",
     r" and the lists under \[text\]": ", `drop` and `include`",
     r"excluded under \[templates\]": "left out by `exclude`",
-    r"that \[templates\] does not exclude": "that `exclude` leaves in",
     rf"(?:In {_FILE}|(?=U){_UNDER_TABLE}), (?P<first>\w)": lambda found: found["first"].upper(),
     rf" (?:{_UNDER_TABLE}|under (?:its|the) source|(?:in|to) {_FILE})": "",
     r", in a source of its own if other files need the present one": "",

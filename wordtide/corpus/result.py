@@ -138,7 +138,7 @@ class Result:
         """
         with self._connection(self._told) as connection:
             found = summarize(Reader(self._study, connection), [self._question.analysis])
-        return [self._wording.reworded(finding.text) for finding in found]
+        return [self._wording.reworded(finding.line) for finding in found]
 
     @property
     def methods(self) -> str:

@@ -64,7 +64,7 @@ def totals_of(reader: Reader) -> Totals:
 
 
 def tell(reader: Reader) -> Iterator[Finding]:
-    yield Finding("Posts", "inputs", _what_was_read(reader))
+    yield Finding("Posts", "inputs", _what_was_read(reader), kind="opening")
 
 
 def _what_was_read(reader: Reader) -> str:
@@ -81,5 +81,5 @@ def _what_was_read(reader: Reader) -> str:
     elif languages:
         text += f" Counted are the {matching} in {languages}."
     elif reader.settings[Templates].exclude:
-        text += f" Counted are the {matching} that [templates] does not exclude."
+        text += f" Counted are the {matching} that hold none of the excluded phrases."
     return text

@@ -15,14 +15,14 @@ from wordtide.core.study import Study
 from wordtide.display import palette
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
-from wordtide.report import inputs
+from wordtide.report import inputs, opening
 from wordtide.report.findings import summarize
 from wordtide.report.methods import write_methods
 from wordtide.report.placing import ON_A_PAGE, Placing
 from wordtide.report.posts.samples import page_samples
 from wordtide.report.script import as_json, policy, script, section_script
 from wordtide.report.shared_voices import LEAST_VOICES
-from wordtide.report.terms import explain, with_meanings
+from wordtide.report.terms import explain, explained, with_meanings
 
 
 class _Placed(NamedTuple):
@@ -92,7 +92,7 @@ def render(reader: Reader, placing: Placing, analyses: Sequence[str], live: Live
         reader,
         script(live.scripts if live else ()),
         _script_data(shown) | {"live": bool(live)},
-        findings=summarize(reader, analyses),
+        opening=opening.gather(reader, analyses),
         sections=shown,
         absent=[(section, stem.rpartition("/")[0]) for section, stem, found in gathered if not found],
         style=_style(sections, live.styles if live else ()),
@@ -159,6 +159,7 @@ def _templates() -> Environment:
         "number": "{:,.0f}".format,
         "counted": wording.counted,
         "day": wording.day,
+        "explained": explained,
         "percent": wording.percent,
         "probability": wording.probability,
         "rounded": wording.rounded,

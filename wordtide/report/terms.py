@@ -8,6 +8,17 @@ from importlib.resources import files
 from markupsafe import Markup
 
 from wordtide.analysis import ANALYSES, folder_of
+from wordtide.core.wording import visible
+
+# The terms that the findings use.
+_IN_PROSE = {
+    term.lower(): term
+    for term in (
+        *("95% interval", "codes", "correlation", "domain", "macro-F1", "measure", "precision", "preset"),
+        *("recall", "significant", "template", "theme", "word pair"),
+    )
+}
+_TERM_IN_PROSE = re.compile(rf"“[^”]*”|\b({'|'.join(_IN_PROSE)})s?\b(?!')", re.IGNORECASE)
 
 
 @cache
@@ -24,6 +35,18 @@ def explain(term: str) -> Markup:
         raise KeyError(f"No terms.toml explains “{term}”.")
     button = Markup('<button class="explain" popovertarget="{}" aria-label="What “{}” means"></button>')
     return button.format(_anchor(term), term)
+
+
+def explained(sentences: str) -> Markup:
+    """Text of ours, with a button after the first use of each term. What stands in quotation marks is the posts'."""
+    seen: set[str] = set()
+    pieces, end = [], 0
+    for found in _TERM_IN_PROSE.finditer(sentences := visible(sentences)):
+        if (term := (found[1] or "").lower()) and term not in seen:
+            seen.add(term)
+            pieces += [sentences[end : found.end()], explain(_IN_PROSE[term])]
+            end = found.end()
+    return Markup().join([*pieces, sentences[end:]])
 
 
 def with_meanings(html: str) -> Markup:

@@ -7,7 +7,7 @@ from wordtide.analysis.axes.report.reading import IS_TESTED, AxisTest
 from wordtide.analysis.axes.settings import Axes
 from wordtide.analysis.meaning.settings import Meaning
 from wordtide.core.wording import counted, listed
-from wordtide.display.finding import Finding
+from wordtide.display.finding import Finding, quoted
 from wordtide.display.reading import Reader
 from wordtide.display.records import NamedComparison
 
@@ -58,9 +58,9 @@ def _by_controls(reader: Reader, comparison: str, tests: list[AxisTest]) -> str:
         f"ORDER BY axis_targets.p, word, place LIMIT {_MOST_NAMED}",
         comparison,
     )
-    group = "chosen words" if reader.settings[Meaning].words else "seeds"
+    group = "chosen words" if reader.settings[Meaning].words else "followed words"
     leanings = [f"the {group} as a group lean more to {listed(poles)}"] if poles else []
-    leanings += [f"{word} leans more to “{pole}”" for word, pole in alone]
+    leanings += [f"{quoted([word])} leans more to “{pole}”" for word, pole in alone]
     if leanings:
         return f"{listed(leanings)}, beyond what words of like frequency do"
     words = "chosen words" if reader.settings[Meaning].words else "words on the axes"

@@ -6,7 +6,7 @@ from wordtide.analysis.bursts.report.reading import followed_seeds, is_too_spars
 from wordtide.analysis.bursts.settings import Bursts
 from wordtide.analysis.cascade.settings import Cascade
 from wordtide.core.wording import counted, listed
-from wordtide.display.finding import Finding
+from wordtide.display.finding import Finding, quoted
 from wordtide.display.reading import Reader
 
 _MOST_BURSTS = 4
@@ -14,18 +14,19 @@ _FEW_DAYS = 14
 
 
 def tell(reader: Reader) -> Iterator[Finding]:
-    yield Finding("Bursts", "timeline", _bursts(reader))
+    yield Finding("Bursts", "timeline", _bursts(reader), kind="opening")
 
 
 def _bursts(reader: Reader) -> str:
     found, named = len(reader.true_bursts), reader.largest_bursts(_MOST_BURSTS)
     fell_back = reader.seeds and reader.settings[Cascade].slice == "bursts"
+    named_seeds = quoted(reader.seeds) if len(reader.seeds) < 3 else "the followed words"
     among = f" in the posts with {followed_seeds(reader)}" if followed_seeds(reader) else ""
     text = f"No burst was found{among}" + (
-        ", so the words that belong with a seed were sought in all posts." if fell_back else "."
+        f", so the words that go with {named_seeds} were sought in all posts." if fell_back else "."
     )
     if is_too_sparse(reader):
-        text = "The words that belong with a seed were sought in all posts." if fell_back else ""
+        text = f"The words that go with {named_seeds} were sought in all posts." if fell_back else ""
     elif (days := reader.number("SELECT count(*) FROM timeline")) < _FEW_DAYS:
         text += f" In only {counted(days, 'day')}, an event that lasts throughout cannot show as one."
     if found:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from wordtide.analysis.meaning.report.course_verdicts import courses
 from wordtide.analysis.meaning.report.reading import (
     KINDS_APART,
+    MeaningTest,
     RankedWord,
     kind_counts,
     meaning_tests,
     top_words,
 )
 from wordtide.analysis.meaning.settings import Meaning
-from wordtide.core.wording import counted
-from wordtide.display.finding import Finding
+from wordtide.core.wording import counted, listed, spaced
+from wordtide.display.finding import Evidence, Finding, quoted
 from wordtide.display.reading import Reader
 from wordtide.display.records import NamedComparison
 
@@ -25,39 +26,55 @@ def tell(reader: Reader) -> Iterator[Finding]:
         NamedComparison, "FROM comparisons SEMI JOIN meaning_tests USING (comparison) ORDER BY comparison"
     )
     for number, comparison in enumerate(comparisons[:_MOST_COMPARISONS], 1):
-        sides = f"From “{comparison.slice_a}” to “{comparison.slice_b}”"
-        test, top = tests[comparison.comparison], top_words(reader, comparison.comparison, _MOST_WORDS)
-        words = ", ".join(map(_flagged, top))
-        if test.reason:
-            text = f"{sides}, no change of meaning can be told. {test.reason}"
-        elif test.significant is None:
-            text = f"{sides}, the vectors that moved most, untested, are those of: {words}."
-        elif test.significant:
-            text = f"{sides}, {test.significant:,} of {counted(test.ranked, 'word')} came into other use"
-            if kinds := kind_counts(reader, comparison.comparison):
-                text += f". {_by_kind(reader, comparison.comparison, kinds)}"
-            else:
-                text += f"{', most of all' if test.significant > len(top) else ''}: {words}."
-        else:
-            text = f"{sides}, no word changed meaning reliably ({test.ranked:,} tested)."
-        # What follows the test's first sentence limits its answer.
-        limits = (test.test or "").partition(". ")[2]
-        yield Finding("Meaning", f"meaning-{number}", f"{text} {limits}".strip())
+        yield _compared(reader, tests[comparison.comparison], comparison, f"meaning-{number}")
     for number, course in enumerate(courses(reader)[:_MOST_FOLLOWED], 1):
         if course.is_eventful:
             verdict = course.verdict(reader.settings[Meaning].min_uses)
-            yield Finding("Meaning", f"course-{number}", f"The followed word “{course.word}”: {verdict}")
+            yield Finding(
+                "Meaning", f"course-{number}", f"The followed word {quoted([course.word])}: {verdict}"
+            )
 
 
-def _by_kind(reader: Reader, comparison: str, kinds: dict[str, int]) -> str:
-    def first(kind: str, most: int) -> str:
-        words = ", ".join(map(_flagged, top_words(reader, comparison, most, kind)))
-        return f"{words} and {kinds[kind] - most:,} more" if kinds[kind] > most else words
+def _compared(reader: Reader, test: MeaningTest, about: NamedComparison, anchor: str) -> Finding:
+    sides, kinds = f"From “{about.slice_a}” to “{about.slice_b}”", kind_counts(reader, about.comparison)
+    top = top_words(reader, about.comparison, _MOST_WORDS, "sense" if kinds else None)
+    basis, is_firm = "", False
+    if test.reason:
+        text = f"{sides}, no change of meaning can be told. {test.reason}"
+    elif test.significant is None:
+        text = f"{sides}, the vectors that moved most, untested, are those of {_named(top, len(top))}."
+    elif not test.significant:
+        text = f"{sides}, no word changed meaning reliably ({test.ranked:,} tested)."
+    else:
+        text = f"{sides}, {test.significant:,} of {counted(test.ranked, 'word')} came into other use"
+        if not kinds:
+            text += f"{', most of all' if test.significant > len(top) else ':'} {_named(top, len(top))}."
+        elif top:
+            text += f". Likely shifts of sense: {_named(top, kinds['sense'])}."
+        else:
+            text += ". None is clearly a shift of sense."
+        basis, is_firm = _apart(reader, about.comparison, kinds), True
+    # What follows the test's first sentence limits its answer.
+    text = f"{text} {(test.test or '').partition('. ')[2]}".strip()
+    firm = [row for row in top if is_firm and not row.flags]
+    uses = sum(min(row.score, 1) * row.count_b for row in firm)
+    posts = [
+        (spaced(row.word), reader.links.meaning(row.word, about.slice_a, about.slice_b))
+        for row in firm[:_MOST_APART]
+    ]
+    evidence = Evidence(uses, is_asked=True) if firm else None
+    return Finding("Meaning", anchor, text, basis, evidence=evidence, posts=posts)
 
-    senses = f"Likely shifts of sense: {first('sense', _MOST_WORDS)}." if "sense" in kinds else ""
-    apart = [f"{title}: {first(kind, _MOST_APART)}." for kind, title in KINDS_APART.items() if kind in kinds]
-    return " ".join([senses or "None is clearly a shift of sense.", *apart])
+
+def _apart(reader: Reader, comparison: str, kinds: dict[str, int]) -> str:
+    return " ".join(
+        f"{title}: {_named(top_words(reader, comparison, _MOST_APART, kind), kinds[kind])}."
+        for kind, title in KINDS_APART.items()
+        if kind in kinds
+    )
 
 
-def _flagged(row: RankedWord) -> str:
-    return f"{row.word} ({', '.join(row.flags)})" if row.flags else row.word
+def _named(words: list[RankedWord], total: int) -> str:
+    """The first few of so many, each with any reason to doubt it."""
+    names = [quoted([row.word]) + (f" ({', '.join(row.flags)})" if row.flags else "") for row in words]
+    return listed([*names, f"{total - len(words):,} more"] if total > len(words) else names)

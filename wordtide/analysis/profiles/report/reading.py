@@ -1,10 +1,13 @@
 """The profiles as the findings, the section and the methods all read them."""
 
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from wordtide.core.wording import counted, percent, period
+from wordtide.core.wording import period, spaced
+from wordtide.display.links import View
 from wordtide.display.reading import Reader
+from wordtide.display.records import Burst
+from wordtide.display.selection import Selection
 
 AGAINST = {
     "before": "the quiet weeks before",
@@ -39,16 +42,6 @@ class Profile(NamedTuple):
             return ""
         return f"{AGAINST[self.reference]} ({period(self.reference_first_day, self.reference_last_day)})"
 
-    @property
-    def voices(self) -> str:
-        """`283 authors, 43 of whom wrote half`. Empty if most of its posts have no known author."""
-        if 2 * self.authored_posts < self.posts or not self.authors:
-            return ""
-        if self.authors == 1:
-            return "1 author"
-        share = percent(self.top_author_posts, self.authored_posts) if self.authors_of_half == 1 else "half"
-        return f"{counted(self.authors, 'author')}, {self.authors_of_half:,} of whom wrote {share}"
-
 
 class Term(NamedTuple):
     place: int
@@ -62,7 +55,7 @@ class Term(NamedTuple):
 
     @property
     def written(self) -> str:
-        return f"“{self.term}”" if self.kind == "phrase" else self.term
+        return f"“{self.term}”" if self.kind == "phrase" else spaced(self.term)
 
 
 def profiles(reader: Reader) -> dict[str, Profile]:
@@ -79,7 +72,7 @@ def terms(reader: Reader, burst: str) -> list[Term]:
     )
 
 
-def gist(found: list[Term], most: int) -> str:
+def leading_terms(found: list[Term], most: int) -> list[Term]:
     """The strongest few terms. A phrase stands in for a word if most of that word's posts have it."""
     told: list[Term] = []
     for word in (term for term in found if term.kind == "word"):
@@ -91,4 +84,35 @@ def gist(found: list[Term], most: int) -> str:
             and 2 * term.posts > word.posts
         )
         told.append(next(usual, word))
-    return ", ".join(term.written for term in list(dict.fromkeys(told))[:most])
+    return list(dict.fromkeys(told))[:most]
+
+
+def gist(found: list[Term], most: int) -> str:
+    return ", ".join(term.written for term in leading_terms(found, most))
+
+
+def term_view(reader: Reader, burst: Burst, term: Term) -> int | None:
+    """The view of a burst's posts that hold one of its terms."""
+    posts = Selection("marker", burst.slice, (term.term,))
+    return reader.links.number(View(spaced(term.term), (posts,), (term.term,)))
+
+
+def busiest_authors(reader: Reader, burst: Burst, most: int) -> dict[str, int]:
+    return reader.counts(
+        "SELECT author, posts FROM burst_authors WHERE slice = $1 AND author IS NOT NULL "
+        f"ORDER BY posts DESC, author LIMIT {most}",
+        burst.slice,
+    )
+
+
+def busiest_communities(
+    reader: Reader, burst: Burst, most: int, column: Literal["community", "source"] = "community"
+) -> dict[str, int]:
+    """The burst's posts in each of its largest communities, or sources."""
+    return reader.counts(
+        f"SELECT {column}, sum(followed)::BIGINT AS own FROM community_counts WHERE day BETWEEN $1 AND $2 "
+        "AND source NOT IN (SELECT source FROM sampled_sources WHERE is_left_out) "
+        f"AND {column} IS NOT NULL GROUP BY {column} HAVING own > 0 ORDER BY own DESC, {column} LIMIT {most}",
+        burst.first_day,
+        burst.last_day,
+    )

@@ -4,13 +4,20 @@ from datetime import date
 from typing import NamedTuple
 
 from wordtide.analysis.profiles.reference import SUFFIX
-from wordtide.analysis.profiles.report.reading import Profile, Term, gist, profiles, terms
+from wordtide.analysis.profiles.report.reading import (
+    Profile,
+    Term,
+    busiest_authors,
+    busiest_communities,
+    gist,
+    profiles,
+    term_view,
+    terms,
+)
 from wordtide.display.excerpts import Excerpt
-from wordtide.display.links import View
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
 from wordtide.display.records import Burst
-from wordtide.display.selection import Selection
 
 _MOST_IN_FULL, _MOST_LISTED = 12, 200
 _MOST_NAMES, _MOST_FIRST_USES, _TERMS_OF_A_GIST = 5, 6, 6
@@ -84,29 +91,15 @@ def _in_full(reader: Reader, burst: Burst, profile: Profile, posts: list[Post]) 
     found = terms(reader, burst.slice)
     words = [term.term for term in found if term.kind == "word"]
     own = [post for post in posts if post.slice == burst.slice]
-    views = [
-        View(term.term, (Selection("marker", burst.slice, (term.term,)),), (term.term,)) for term in found
-    ]
     return FullProfile(
         burst=burst,
         about=profile,
         gist=gist(found, _TERMS_OF_A_GIST),
-        terms=[(term, reader.links.number(view)) for term, view in zip(found, views, strict=True)],
+        terms=[(term, term_view(reader, burst, term)) for term in found],
         typical=[(post, reader.excerpt(post.text, words, 300)) for post in own if post.role == "typical"],
         first_uses=_first_uses(reader, [post for post in own if post.role == "first use"], found),
-        authors=reader.counts(
-            "SELECT author, posts FROM burst_authors WHERE slice = $1 AND author IS NOT NULL "
-            f"ORDER BY posts DESC, author LIMIT {_MOST_NAMES}",
-            burst.slice,
-        ),
-        communities=reader.counts(
-            "SELECT community, sum(followed)::BIGINT AS own FROM community_counts WHERE day BETWEEN $1 AND $2 "
-            "AND source NOT IN (SELECT source FROM sampled_sources WHERE is_left_out) "
-            "AND community IS NOT NULL GROUP BY community HAVING own > 0 "
-            f"ORDER BY own DESC, community LIMIT {_MOST_NAMES}",
-            burst.first_day,
-            burst.last_day,
-        ),
+        authors={} if reader.sharing else busiest_authors(reader, burst, _MOST_NAMES),
+        communities=busiest_communities(reader, burst, _MOST_NAMES),
     )
 
 

@@ -4,10 +4,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordtide.core.wording import counted, percent
-from wordtide.display.finding import Finding
+from wordtide.display.finding import Finding, quoted
 from wordtide.display.reading import Reader
 
 _MOST_SEEDS = 3
+_SETTINGS = {
+    "radius": "a word window of",
+    "min_count": "a least count of",
+    "algorithm": "the algorithm",
+    "preset": "the preset",
+    "random_seed": "the random draw",
+}
 
 
 class _Judged(NamedTuple):
@@ -31,7 +38,7 @@ def tell(reader: Reader) -> Iterator[Finding]:
         "FROM sensitivity WHERE reason IS NULL AND own > 0 ORDER BY shared / own, setting, value, comparison",
     )
     sentences = [
-        f"The domain of “{seed}” kept {_kept(variants, 'its ' + counted(variants[0].own, 'word'))}, "
+        f"The domain of {quoted([seed])} kept {_kept(variants, 'its ' + counted(variants[0].own, 'word'))}, "
         f"and had {_sizes(variants)} in all."
         for seed in reader.seeds[:_MOST_SEEDS]
         if (variants := [row for row in judged if row.seed == seed])
@@ -63,4 +70,6 @@ def _kept(variants: list[_Judged], what: str) -> str:
     least, most = (percent(row.shared, row.own) for row in (variants[0], variants[-1]))
     if least == most:
         return f"{least} of {what}"
-    return f"{least} to {most} of {what} (the least with {variants[0].setting} = {variants[0].value})"
+    return (
+        f"{least} to {most} of {what} (the least with {_SETTINGS[variants[0].setting]} {variants[0].value})"
+    )

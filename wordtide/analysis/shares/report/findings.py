@@ -13,11 +13,11 @@ from wordtide.analysis.shares.report.clearness import (
 from wordtide.analysis.shares.report.numbers import interval, points, share
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import CorrectedDifference, Difference, Measure, units_noun
-from wordtide.core.wording import counted, day, listed, shortened
-from wordtide.display.finding import Finding
+from wordtide.core.wording import counted, day, listed, shortened, spaced
+from wordtide.display.finding import FIRM, Evidence, Finding, sureness
 from wordtide.display.reading import Reader
 
-_MOST_TOLD, _LONGEST_NAME = 3, 40
+_MOST_TOLD, _LONGEST_NAME, _LONGEST_DEFINITION = 3, 40, 120
 _ALIKE = 0.05
 
 
@@ -31,36 +31,80 @@ def tell(reader: Reader) -> Iterator[Finding]:
     clear = worth_telling(results, (test for test in tests if test.kind != "date"))
     if declared and not (clear and results.measures[clear[0].measure].is_declared):
         no_difference = _no_difference([test for test in asked if test.kind != "date"])
-        yield _finding("Shares", f"{_overall(results, counted_ones or declared)} {no_difference}".strip())
+        yield _overall(reader, results, counted_ones or declared, no_difference)
     if clear:
-        yield _of_groups(results, clear)
+        yield _of_groups(reader, results, clear)
     if dated := [test for test in asked or tests if test.kind == "date"]:
-        yield _finding("Dates", _around_a_date(results, dated))
+        yield _around_a_date(reader, results, dated)
 
 
-def _finding(topic: str, text: str, *, is_headline: bool = True) -> Finding:
-    return Finding(topic, "shares", text[0].upper() + text[1:], is_headline)
+def _posts_of(measure: Measure) -> str:
+    """`posts that count as “masks”`, with the measure's caveats."""
+    if measure.is_declared:
+        return measure.qualified(f"posts that count as “{measure.short_name}”")
+    relation = "on the theme" if measure.kind == "theme" else "about"
+    return measure.qualified(f"posts {relation} “{spaced(measure.short_name)}”")
 
 
-def _of_groups(results: Results, clear: list[Difference]) -> Finding:
-    """A difference that nobody asked for keeps its place in the page's order, unless it is news of most posts."""
-    test = clear[0]
-    text = _between_groups(results, test)
-    if results.measures[test.measure].is_declared:
-        return _finding("Groups", text + _others(results, clear))
-    if is_own_subject(results, test):
-        return _finding(
-            "Groups", f"{text} The groups likely just have subjects of their own.", is_headline=False
+def _defined(measure: Measure) -> str:
+    """What a declared measure counts."""
+    definition = shortened(measure.definition.rstrip("."), _LONGEST_DEFINITION)
+    return f"“{measure.short_name}”: {definition[:1].lower()}{definition[1:]}." if measure.is_declared else ""
+
+
+def _finding(topic: str, text: str, *basis: str) -> Finding:
+    return Finding(topic, "shares", text[0].upper() + text[1:], " ".join(filter(None, basis)))
+
+
+def _with_evidence(reader: Reader, results: Results, finding: Finding, test: Difference) -> Finding:
+    """A clear difference accounts for that share of its side's posts. One of a weak theme is only a hint."""
+    measure = results.measures[test.measure]
+    if measure.kind == "theme" and reader.exists(
+        "FROM themes JOIN theme_shares USING (slice, theme) WHERE slice = 'all' AND word = $1 AND support < $2",
+        (measure.words or [""])[0],
+        FIRM,
+    ):
+        return finding._replace(
+            text=f"{finding.text} The theme itself is only a hint: it changes with the posts that are read."
         )
-    return _finding("Groups", text, is_headline=concerns_most_posts(results, test))
+    side = results.group(test.measure, test.variable, test.value_b) or results.overall(test.measure)
+    ends = test.corrected if test.corrected and test.is_confirmed else test
+    gap = ends.difference or 0
+    evidence = Evidence(
+        abs(gap) * (side.posts if side else 0),
+        sureness(gap, ends.low or 0, ends.high or 0),
+        measure.is_declared,
+    )
+    values = [test.value_b, test.value_a] if test.kind == "groups" else [test.value_b]
+    posts = [
+        (
+            shortened(value or measure.short_name, _LONGEST_NAME),
+            reader.links.measure(test.measure, test.variable, value, title=measure.qualified(measure.name)),
+        )
+        for value in values
+    ]
+    return finding._replace(evidence=evidence, posts=posts)
 
 
-def _overall(results: Results, measures: list[Measure]) -> str:
+def _of_groups(reader: Reader, results: Results, clear: list[Difference]) -> Finding:
+    """A difference that nobody asked for is among the strongest findings only if it is news of most posts."""
+    test = clear[0]
+    measure, (text, how_sure) = results.measures[test.measure], _between_groups(results, test)
+    if not measure.is_declared and is_own_subject(results, test):
+        return _finding("Groups", f"{text} The groups likely just have subjects of their own.", how_sure)
+    finding = _finding("Groups", text, how_sure, _defined(measure), _others(results, clear))
+    if measure.is_declared or concerns_most_posts(results, test):
+        return _with_evidence(reader, results, finding, test)
+    return finding
+
+
+def _overall(reader: Reader, results: Results, measures: list[Measure], no_difference: str) -> Finding:
     told: list[str] = []
+    matching, posts = 0, []
     for measure in measures[:_MOST_TOLD]:
         if (whole := results.overall(measure.measure)) is None:
-            return f"{measure.phrase} has no share. {measure.notice or ''}".strip()
-        text = f"{measure.phrase} covers {share(whole.share)}" + ("" if told else " of the posts")
+            return _finding("Shares", f"{measure.phrase} has no share. {measure.notice or ''}".strip())
+        text = f"{_posts_of(measure)} make up {share(whole.share)}" + ("" if told else " of all")
         if codes := whole.corrected:
             text += (
                 f", or {share(codes.share)} ({interval(codes.low, codes.high)}) once corrected by the codes"
@@ -68,8 +112,16 @@ def _overall(results: Results, measures: list[Measure]) -> str:
         elif measure.one_in != 1:
             text += f" (95% interval {interval(whole.low, whole.high)})"
         told.append(text)
+        matching += whole.matching
+        posts.append(
+            (measure.short_name, reader.links.measure(measure.measure, title=measure.qualified(measure.name)))
+        )
     more = len(measures[_MOST_TOLD:])
-    return listed(told) + "." + (f" The study has {counted(more, 'more measure')}." if more else "")
+    basis = f"The study has {counted(more, 'more measure')}." if more else ""
+    finding = _finding(
+        "Shares", f"{listed(told)}. {no_difference}".strip(), *map(_defined, measures[:_MOST_TOLD]), basis
+    )
+    return finding._replace(evidence=Evidence(matching, is_asked=True), posts=posts)
 
 
 def _no_difference(tests: list[Difference]) -> str:
@@ -88,25 +140,23 @@ def _no_difference(tests: list[Difference]) -> str:
     return f"No difference by {by(tests)} could be tested. {tests[0].untested}" if tests else ""
 
 
-def _between_groups(results: Results, test: Difference) -> str:
-    """One sentence, with the corrected shares where the codes confirm the difference."""
+def _between_groups(results: Results, test: Difference) -> tuple[str, str]:
+    """One sentence, with the corrected shares where the codes confirm the difference, and how sure it is."""
     measure, codes = results.measures[test.measure], test.corrected
     b = results.group(test.measure, test.variable, test.value_b)
     a = results.group(test.measure, test.variable, test.value_a) if test.kind == "groups" else None
     shares = b.share if b else test.share_b, a.share if a else test.share_a
+    tail, how_sure = _doubt(measure, codes), _how_sure(test, test)
     if codes and test.is_confirmed and a and b and a.corrected and b.corrected:
         shares = b.corrected.share, a.corrected.share
         coded = counted(a.corrected.coded + b.corrected.coded, "coded post")
-        tail = f", once corrected by {coded} {_how_sure(test, codes)}"
-    elif _stand_for_the_test(shares, test):
-        tail = f" {_how_sure(test, test)}{_doubt(measure, codes)}"
-    else:
-        shares = test.share_b, test.share_a
-        tail = f", with the days weighted alike {_how_sure(test, test)}{_doubt(measure, codes)}"
+        tail, how_sure = f", once corrected by {coded}", _how_sure(test, codes)
+    elif not _stand_for_the_test(shares, test):
+        shares, tail = (test.share_b, test.share_a), f", with the days weighted alike{tail}"
     name_a, name_b = (f"“{shortened(name, _LONGEST_NAME)}”" for name in test.sides)
     other = f"where it is {name_a}" if test.kind == "groups" else "in the other groups"
-    text = f"{measure.phrase} covers {share(shares[0])} of the posts where {test.variable} is {name_b}"
-    return f"{text}, against {share(shares[1])} {other}{tail}."
+    text = f"{_posts_of(measure)} make up {share(shares[0])} of those where {test.variable} is {name_b}"
+    return f"{text}, against {share(shares[1])} {other}{tail}.", how_sure
 
 
 def _stand_for_the_test(shares: tuple[float | None, float | None], test: Difference) -> bool:
@@ -127,7 +177,7 @@ def _how_sure(test: Difference, ends: Difference | CorrectedDifference) -> str:
         low, high = sorted(abs(end or 0) for end in (ends.low, ends.high))
         told = f"gap: {points(low, signed=False)} to {points(high, signed=False)}"
     units = f"{test.units_a:,} {units_noun(test.unit)} a side" if test.units_a == test.units_b else test.units
-    return f"(95% interval of the {told} points, counting {units})"
+    return f"95% interval of the {told} points, counting {units}."
 
 
 def _doubt(measure: Measure, codes: CorrectedDifference | None) -> str:
@@ -141,16 +191,18 @@ def _others(results: Results, clear: list[Difference]) -> str:
     others = {test.measure for test in clear if results.measures[test.measure].is_declared} - {
         clear[0].measure
     }
-    return f" Groups differ clearly in {counted(len(others), 'more measure')}." if others else ""
+    return f"Groups differ clearly in {counted(len(others), 'more measure')}." if others else ""
 
 
-def _around_a_date(results: Results, tests: list[Difference]) -> str:
+def _around_a_date(reader: Reader, results: Results, tests: list[Difference]) -> Finding:
     """A change in all posts comes before one in a group."""
     if clear := sorted(worth_telling(results, tests), key=lambda test: test.variable is not None):
-        return _change(results, clear[0])
+        test = clear[0]
+        basis = _how_sure(test, test), _defined(results.measures[test.measure])
+        return _with_evidence(reader, results, _finding("Dates", _change(results, test), *basis), test)
     days = listed([day(tested) for tested in sorted({test.day for test in tests if test.day})])
     if all(test.untested for test in tests):
-        return f"No change around {days} could be tested. {tests[0].untested}"
+        return _finding("Dates", f"No change around {days} could be tested. {tests[0].untested}")
     # A share that has trebled must not pass for one that stood still.
     unsure = [
         test
@@ -162,13 +214,15 @@ def _around_a_date(results: Results, tests: list[Difference]) -> str:
     if unsure:
         test = unsure[0]
         lead = "Among so many tests, it" if (test.low or 0) * (test.high or 0) > 0 else "It"
-        return f"No change around {days} is clear. {lead} may be chance that {_change(results, test)}"
-    return f"No share changed clearly around {days}."
+        text = f"No change around {days} is clear. {lead} may be chance that {_change(results, test)}"
+        return _finding("Dates", text, _how_sure(test, test))
+    return _finding("Dates", f"No share changed clearly around {days}.")
 
 
 def _change(results: Results, test: Difference) -> str:
-    measure = results.measures[test.measure]
-    where = f" where {test.variable} is “{shortened(test.group, _LONGEST_NAME)}”" if test.variable else ""
-    text = f"{measure.phrase} {'rose' if (test.difference or 0) > 0 else 'fell'} from {share(test.share_a)}"
-    text += f" of the posts{where} before {day(test.day or date.min)} to {share(test.share_b)} from then on"
-    return f"{text}, within {test.days} {_how_sure(test, test)}."
+    posts = _posts_of(results.measures[test.measure])
+    whole = (
+        f"those where {test.variable} is “{shortened(test.group, _LONGEST_NAME)}”" if test.variable else "all"
+    )
+    text = f"{posts} {'rose' if (test.difference or 0) > 0 else 'fell'} from {share(test.share_a)} of {whole}"
+    return f"{text} before {day(test.day or date.min)} to {share(test.share_b)} from then on, within {test.days}."

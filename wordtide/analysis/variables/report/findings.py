@@ -14,13 +14,12 @@ def tell(reader: Reader) -> Iterator[Finding]:
     variables = declared_variables(reader.study, reader.connection, sharing=reader.sharing)
     lacking = sorted((row for row in variables if row.lacking), key=lambda row: -row.lacking)
     told = [
-        f"{counted(row.lacking, 'post')} ({percent(row.lacking, row.posts)}) for {row.variable}"
+        f"“{row.variable}” is unknown for {counted(row.lacking, 'post')} ({percent(row.lacking, row.posts)})"
         for row in lacking[:_MOST_TOLD]
     ]
-    told += (
-        [f"some for {counted(len(lacking) - _MOST_TOLD, 'more variable')}"] if lacking[_MOST_TOLD:] else []
-    )
+    if more := len(lacking[_MOST_TOLD:]):
+        told.append(f"{counted(more, 'more variable has', 'more variables have')} such gaps")
     if told:
         yield Finding(
-            "Variables", "variables", f"Without a value, and so a group of their own: {listed(told)}."
+            "Variables", "variables", f"{listed(told)}. Such posts are a group of their own.", kind="note"
         )

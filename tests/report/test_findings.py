@@ -10,10 +10,11 @@ def test_findings_of_a_small_study():
         "Read 1,430 posts from 1 file, 1–10 Mar 2024. Left out 6 rows (duplicate: 4, bad time: 2). "
         "The query “bank OR river” matches 430 posts.",
         "2 bursts: 3–4 Mar 2024 (120 posts) and 9–10 Mar 2024 (250 posts, still open).",
-        "The domain of “bank” has 5 words in 2 subthemes: river, rain; inquiry, council. "
-        "It has 215 posts, 43 of them without the seed. New since your review: rain.",
-        "From the burst of 3–4 Mar 2024 to the burst of 9–10 Mar 2024, "
-        "1 pair rose (council + inquiry) and 1 pair fell (bank + river).",
+        "The words that go with “bank” fall into 2 groups: “river” and “inquiry, council”. They point to 215 posts, "
+        "43 of them without “bank”. Its domain has 5 words, of which 1 may be there by chance. "
+        "New since your review: rain.",
+        "From the burst of 3–4 Mar 2024 to the burst of 9–10 Mar 2024, “inquiry” rose from 0% to 30% of the posts; "
+        "“river” fell from 40% to 5.0%. In all, 2 words and 2 word pairs changed reliably. Copies count once.",
     ]
 
 
@@ -23,7 +24,7 @@ def test_a_change_in_collection_is_not_counted_as_a_burst():
         ("burst-2024-03-03", march(3), march(4), 120, march(3), 80, 9.5, False, False, "x entered")
     ]
     assert lines(tables, cascade={"slice": "bursts"})[1] == (
-        "No burst was found, so the words that belong with a seed were sought in all posts. "
+        "No burst was found, so the words that go with “bank” were sought in all posts. "
         "In only 10 days, an event that lasts throughout cannot show as one. "
         "Set aside: 1 rise that came from a change in collection."
     )
@@ -32,23 +33,30 @@ def test_a_change_in_collection_is_not_counted_as_a_burst():
 def test_missing_parts_give_their_reasons():
     assert lines(without("burst_slices", *DOMAINS, *CHANGES), seeds=[])[1:] == [
         "No burst was found. In only 10 days, an event that lasts throughout cannot show as one.",
-        'No seed is set. For a word\'s domain, add seeds = ["word"] to study.toml.',
+        'No word is followed. To find the words that go with one, add seeds = ["word"] to study.toml.',
         "Nothing was compared: that takes two bursts, or a comparison in study.toml.",
     ]
 
 
 @pytest.mark.parametrize(
     ("tested", "ending"),
-    [(1200, "no word pair changed reliably (1,200 tested)."), (0, "no word pair was common enough to test.")],
+    [(1200, "no word changed reliably (1,200 word pairs tested)."), (0, "no word was common enough to test.")],
 )
 def test_no_change_is_told_from_no_test(tested, ending):
-    tables = without("ztest_deltas") | {"change_tests": [(A_TO_B, "", 3, 0, 0, tested, 0, 0)]}
+    tables = without("ztest_deltas", "word_deltas") | {"change_tests": [(A_TO_B, "", 3, 0, 0, tested, 0, 0)]}
     assert lines(tables)[-1].endswith(ending)
 
 
-def test_uncorrected_and_ordered_pairs_are_called_so():
-    line = lines(small_tables(), preset="paper", pairs={"ordered": True})[-1]
-    assert line.endswith("1 pair fell (bank → river), by p without correction.")
+def test_uncorrected_tests_are_called_so():
+    line = lines(small_tables(), preset="paper")[-1]
+    assert "Some of this may be chance, as the tests are not corrected" in line
+    assert "reliably" not in line
+
+
+def test_pairs_are_told_where_no_single_word_changed():
+    line = lines(without("word_deltas"))[-1]
+    assert "“council” with “inquiry” rose from 0% to 15% of the posts; “bank” with “river” fell" in line
+    assert "In all, 2 word pairs changed reliably." in line
 
 
 def test_findings_load_no_slow_library():

@@ -37,9 +37,12 @@ def explain(term: str) -> Markup:
     return button.format(_anchor(term), term)
 
 
-def explained(sentences: str) -> Markup:
-    """Text of ours, with a button after the first use of each term. What stands in quotation marks is the posts'."""
-    seen: set[str] = set()
+def explained(sentences: str, earlier: str = "") -> Markup:
+    """Text of ours, with a button after each term that is used for the first time, also in the `earlier` text.
+
+    What stands in quotation marks is the posts' own, and no term.
+    """
+    seen = {term.lower() for term in _TERM_IN_PROSE.findall(earlier)}
     pieces, end = [], 0
     for found in _TERM_IN_PROSE.finditer(sentences := visible(sentences)):
         if (term := (found[1] or "").lower()) and term not in seen:

@@ -56,7 +56,7 @@ def coded(tables, difference=None, **check):
 
 
 def told(tables):
-    return [finding.text for finding in tell(tables.reader())]
+    return [finding.line for finding in tell(tables.reader())]
 
 
 def section(reader):
@@ -101,12 +101,12 @@ def html(reader):
 @pytest.mark.parametrize(
     "expected",
     [
-        "The measure “masks” (coders disagree; codes outgrown) covers 25.0% of the posts where party is “D”, "
+        "Posts that count as “masks” (coders disagree; codes outgrown) make up 25.0% of those where party is “D”, "
         "against 5.0% where it is “R”, "
-        "once corrected by 300 coded posts (95% interval of the gap: 10.0 to 30.0 points, counting 40 and 50",
+        "once corrected by 300 coded posts. 95% interval of the gap: 10.0 to 30.0 points, counting 40 and 50",
         "| masks coders disagree codes outgrown | 13.6% | 20.0% corrected: 25.0% | 5.0% corrected: 5.0% |",
         "tests count independent units",
-        "outgrown) rose from 10.0% of the posts before 15 Jan 2024 to 15.0% from then on, within 1–28 Jan",
+        "outgrown) rose from 10.0% of all before 15 Jan 2024 to 15.0% from then on, within 1–28 Jan",
         "Every share is of this study's posts that match covid.",
         "| D | 20.0% | 16.0–24.0% | | 25.0% | 21.0–29.0% | 150 | 160 | 800 | 160",
         "| (no value) | 14.3% | 11.4–17.1% | | Too few of its posts are coded. | 1 | 7 | 1",
@@ -207,16 +207,16 @@ def test_the_methods_tell_what_ran_and_name_no_account(reader):
     [
         (
             masks(),
-            "The measure “masks” covers 20.0% of the posts where party is “D”, against 5.0% where it is “R” "
-            "(95% interval of the gap: 10.0 to 20.0 points, counting 40 and 50 authors).",
+            "Posts that count as “masks” make up 20.0% of those where party is “D”, against 5.0% where it is “R”. "
+            "95% interval of the gap: 10.0 to 20.0 points, counting 40 and 50 authors.",
         ),
-        (masks(kind="model", one_in=3), "“masks” (unchecked model; sample of 1 post in 3) covers 20.0%"),
-        (coded(masks()), "authors), though too few posts are coded to confirm it."),
+        (masks(kind="model", one_in=3), "“masks” (unchecked model; sample of 1 post in 3) make up 20.0%"),
+        (coded(masks()), "“R”, though too few posts are coded to confirm it."),
         (
             coded(masks(), precision=0.3, recall=0.2, alpha=0.8),
-            "“masks” (precision only 30.0%; recall only 20.0%) covers",
+            "“masks” (precision only 30.0%; recall only 20.0%) make up",
         ),
-        (coded(masks(), alpha=0.5), "“masks” (coders disagree) covers"),
+        (coded(masks(), alpha=0.5), "“masks” (coders disagree) make up"),
         (
             coded(masks(), (-0.1, -0.25, 0.05)),
             "though the codes leave it open (−5.0 to +25.0 points once corrected).",
@@ -228,11 +228,11 @@ def test_the_methods_tell_what_ran_and_name_no_account(reader):
         ),
         (
             coded(masks(), (-0.01, -0.05, 0.03)),
-            "of the posts. The codes do not bear out the raw difference by party.",
+            "of all. The codes do not bear out the raw difference by party.",
         ),
         (
             coded(masks().test("masks", ("D", 0.2), ("I", 0.1)), (0.2, 0.1, 0.3)),
-            "of the posts. The codes do not bear out the raw difference by party.",
+            "of all. The codes do not bear out the raw difference by party.",
         ),
     ],
 )
@@ -247,10 +247,10 @@ def test_the_finding_heeds_the_codes(tables, expected):
         (
             0.1,
             {},
-            "against 10.0% where it is “R”, with the days weighted alike (95% interval of the gap: 6.7 to 13.3 points, "
-            "counting 40 and 50 authors).",
+            "against 10.0% where it is “R”, with the days weighted alike. 95% interval of the gap: 6.7 to 13.3 points, "
+            "counting 40 and 50 authors.",
         ),
-        (0.19, {}, "covers 13.6% of the posts. The significant differences by party are small."),
+        (0.19, {}, "make up 13.6% of all. The significant differences by party are small."),
         (0.05, {"q": 0.2}, "No difference by party is significant."),
         (0.05, {"q": None, "untested": "Too few."}, "No difference by party could be tested. Too few."),
     ],
@@ -259,15 +259,15 @@ def test_only_a_significant_and_large_difference_is_clear(lower, about, expected
     [text] = told(
         TypedShares().measure("masks", {"D": D, "R": R}).test("masks", ("D", 0.2), ("R", lower), **about)
     )
-    assert text.endswith(expected)
+    assert expected in text
 
 
 def test_the_share_of_a_sample_is_told_with_its_interval():
     [sampled], [whole] = (
         told(TypedShares().measure("tone", {"D": D}, kind="model", one_in=one_in)) for one_in in (8, 1)
     )
-    assert "covers 20.0% of the posts (95% interval " in sampled
-    assert "covers 20.0% of the posts." in whole
+    assert "make up 20.0% of all (95% interval " in sampled
+    assert "make up 20.0% of all." in whole
 
 
 def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
@@ -283,9 +283,9 @@ def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
     bot = {"r/TexasNews": [(15, 30)], "r/ohio": [(2, 30)]}
     tables.measure("theme:bot", bot, kind="theme").test("theme:bot", ("r/ohio", 0.07), ("r/TexasNews", 0.5))
     [text] = told(tables)
-    assert text.startswith("The theme “school, teacher” covers 20.0%")
+    assert text.startswith("Posts on the theme “school, teacher” make up 20.0%")
     [text] = told(tables.measure("masks", groups).test("masks", ("r/ohio", 0.15), ("r/TexasNews", 0.2)))
-    assert text.startswith("The measure “masks”")
+    assert text.startswith("Posts that count as “masks”")
 
 
 @pytest.mark.parametrize(
@@ -304,7 +304,7 @@ def test_an_unasked_difference_is_a_headline_only_as_news_of_most_posts(sizes, s
     }
     tables = TypedShares().measure("theme:vote", groups, kind="theme")
     [finding] = tell(tables.test("theme:vote", ("B", shares[1]), ("A", shares[0])).reader())
-    assert (finding.is_headline, "subjects of their own" in finding.text) == (is_headline, is_own)
+    assert (bool(finding.evidence), "subjects of their own" in finding.text) == (is_headline, is_own)
 
 
 def test_a_large_change_that_is_not_significant_is_not_told_as_none():
@@ -312,7 +312,7 @@ def test_a_large_change_that_is_not_significant_is_not_told_as_none():
         date_test = {"variable": None, "kind": "date", "day": date(2024, 1, 15), "q": 0.3}
         return told(masks().test("masks", (None, 0.03), (None, after), **date_test))[-1]
 
-    assert "it may be chance that the measure “masks” rose from 3.0% of the posts before" in around(0.1)
+    assert "it may be chance that posts that count as “masks” rose from 3.0% of all before" in around(0.1)
     assert around(0.031) == "No share changed clearly around 15 Jan 2024."
 
 

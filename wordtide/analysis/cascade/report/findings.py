@@ -67,5 +67,5 @@ def _domain(reader: Reader, seed: str, anchor: str) -> Finding:
         text,
         basis,
         evidence=evidence if groups else None,
-        posts=[(counted(posts.posts or 0, "post"), view)],
+        posts=[(f"all {posts.posts or 0:,}", view)],
     )

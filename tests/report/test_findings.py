@@ -40,7 +40,10 @@ def test_missing_parts_give_their_reasons():
 
 @pytest.mark.parametrize(
     ("tested", "ending"),
-    [(1200, "no word changed reliably (1,200 word pairs tested)."), (0, "no word was common enough to test.")],
+    [
+        (1200, "no word changed reliably (1,200 word pairs tested)."),
+        (0, "no word was common enough to test."),
+    ],
 )
 def test_no_change_is_told_from_no_test(tested, ending):
     tables = without("ztest_deltas", "word_deltas") | {"change_tests": [(A_TO_B, "", 3, 0, 0, tested, 0, 0)]}

@@ -201,9 +201,7 @@ def test_a_study_of_one_day_with_no_seed_says_why_each_part_is_empty():
     assert "No burst was found in 1 day. To set bursts" in text
     assert "This study has no seed, so it has no domain." in text
     assert "What it was about This study has no seed" in text
-    assert (
-        "Nothing was compared. Bursts are compared with each other unasked, but this study has none." in text
-    )
+    assert "Nothing was compared, as the study has no burst." in text
 
 
 def test_a_domain_of_one_word_without_a_burst():

@@ -110,11 +110,12 @@ class Communities(NamedTuple):
     shown: Sequence[Community]
     more: int
     more_words: int
+    rest: Sequence[Community] = ()
 
     @staticmethod
     def first(communities: Sequence[Community], most: int) -> "Communities":
         rest = communities[most:]
-        return Communities(communities[:most], len(rest), sum(community.size for community in rest))
+        return Communities(communities[:most], len(rest), sum(community.size for community in rest), rest)
 
 
 def _letter(place: int) -> str:

@@ -261,7 +261,7 @@ def test_the_summary_names_a_phrase_that_rose_though_no_pair_did(tmp_path):
         tmp_path, as_posts(a=a, b=b), "ztest_deltas", "word_deltas", pairs={"min_count": 40}, **HALVES
     )
     [finding] = tell(Reader(load_study(tmp_path), results.connect()))
-    assert finding.text.endswith(" tested). Of the phrases, blue_whale rose.")
+    assert "“blue whale” rose from 0% to 12% of the posts" in finding.text
 
 
 @pytest.mark.parametrize(("total_a", "total_b"), [(7, 40), (300, 90_000), (2_000_000, 50_000)])

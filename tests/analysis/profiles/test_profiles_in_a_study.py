@@ -55,7 +55,7 @@ def test_the_subject_marks_the_burst_and_no_spammer_template_or_copy_does(made):
     assert set(terms["word"].drop_nulls()) == {"flood", "levee", "broke"}
     assert terms["phrase"].drop_nulls().to_list() == ["levee broke"]
     assert re.search(
-        r"10–12 Apr 2021 is marked by flood, levee, “levee broke” \(\d+ authors", section(made, "top")
+        r"Talk turned to “ ?flood ?”, “ ?levee ?” and “ ?levee broke ?”\. \d+ accounts", section(made, "top")
     )
 
 
@@ -172,9 +172,10 @@ def test_a_burst_without_words_or_other_days_is_told_as_that():
     )
     days = [{"from": day, "to": day} for day in ("2021-04-10", "2021-04-12")]
     result = wordtide.Corpus(frame).profiles(declared=days)
-    assert result.findings[1] == (
-        "10 Apr 2021 has no counted word. 12 Apr 2021 has no marking word, and its commonest are red, fox, hen."
-    )
+    assert result.findings[1:] == [
+        "10 Apr 2021: 2 posts. It has no counted word.",
+        "12 Apr 2021: 3 posts. No word stood out. The commonest were “red”, “fox” and “hen”.",
+    ]
     assert "too few other posts to set it against" in result._repr_html_()
 
 

@@ -112,7 +112,7 @@ def test_the_report_tells_each_variant():
     assert "with min_count 9 | 1 | 0% | 0% | 1 (1 untested) council + loan | 0 | 1 bank + river" in text
     assert (
         "One setting was changed at a time. The domain of “bank” kept 80% to 100% of its 5 words (the least with "
-        "radius = 5), and had 5 to 6 in all. "
+        "a word window of 5), and had 5 to 6 in all. "
         "The comparison kept 0% of its significant pairs, and up to 1 pair in one variant changed direction. "
         "1 variant gave no result."
     ) in lines(tables, **asked)

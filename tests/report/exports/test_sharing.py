@@ -255,7 +255,8 @@ def test_the_shared_report_has_the_same_findings(study):
     plain = render_report(load_study(study), wordtide.open(study).connect(), sharing=True)
 
     def figures(page):
-        opening = re.sub(r"<[^>]*>", " ", page.partition('class="findings"')[2].partition("</dl>")[0])
+        opening = re.sub(r"<[^>]*>", " ", page.partition('class="findings')[2].partition("<nav")[0])
+        opening = re.sub(r"Read the posts:.*?Details", "", opening, flags=re.DOTALL)
         return re.findall(r"(?<=\s)\d[\d,.]*%?(?=\s)", opening)
 
     assert figures((study / "exports" / "share" / "report.html").read_text("utf-8")) == figures(plain) != []

@@ -11,7 +11,7 @@ from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
 from wordtide.display.records import Comparison, Slice
 
-_COMMUNITIES, _MOST_TARGETS = 15, 30
+_COMMUNITIES, _MOST_TARGETS = 200, 30
 
 
 class RankedCommunity(NamedTuple):

@@ -22,6 +22,8 @@ from wordtide.ingest.words.filler import leading_words
 
 _MOST_IN_FULL, _MOST_LISTED = 10, 100
 _PAIRS, _DOMAIN_PAIRS, _WORDS, _COMMUNITIES, _COMMUNITY_WORDS = 10, 5, 14, 5, 6
+# With those that a fold holds.
+_MOST_PAIRS, _MOST_WORDS = 35, 100
 _SCATTERED, _LEAST_SCATTERED, _NAMED = 400, 20, 70
 
 
@@ -40,6 +42,8 @@ class PairTable(NamedTuple):
     counts: PairCounts
     rose: list[ChangedPair]
     fell: list[ChangedPair]
+    shown: int
+    """So many of each stand outside a fold."""
     decades: int
     """The scale reaches so many powers of ten either way."""
 
@@ -55,6 +59,7 @@ class Direction(NamedTuple):
     verb: str
     communities: Communities
     words: list[WordDelta]
+    folded_words: list[WordDelta]
     changed_words: int
     """Listed or not."""
 
@@ -84,8 +89,9 @@ class ChangesContent(NamedTuple):
     unlisted: int
 
 
-def gather(reader: Reader) -> ChangesContent:
-    comparisons = tested_comparisons(reader)
+def gather(reader: Reader) -> ChangesContent | None:
+    if not (comparisons := tested_comparisons(reader)):
+        return None
     # Those that the user asked for, or that span the study, come before the many successive ones.
     ranked = sorted(comparisons, key=lambda row: (row.about.kind == "successive", -row.test.changed))
     in_full, in_brief = ranked[:_MOST_IN_FULL], ranked[_MOST_IN_FULL:_MOST_LISTED]
@@ -145,7 +151,7 @@ def _scatter(reader: Reader, comparison: Comparison) -> WordScatter | None:
     return WordScatter(words, views, (comparison.a.label, comparison.b.label))
 
 
-def _pair_table(reader: Reader, comparison: str, most: int, seed: str | None = None) -> PairTable:
+def _pair_table(reader: Reader, comparison: str, shown: int, seed: str | None = None) -> PairTable:
     """The pairs of all texts, or of a seed's domain."""
     table, params = (
         ("ztest_deltas WHERE", []) if seed is None else ("domain_deltas WHERE seed = $2 AND", [seed])
@@ -158,9 +164,11 @@ def _pair_table(reader: Reader, comparison: str, most: int, seed: str | None = N
         comparison,
         *params,
     )
-    rose, fell = (changed_pairs(reader, comparison, rose=way, most=most, seed=seed) for way in (True, False))
-    ends = [end for pair in rose + fell for end in (pair.ratio_low, pair.ratio_high)]
-    return PairTable(counts, rose, fell, decades=max([1, *(ceil(abs(_log(end))) for end in ends)]))
+    rose, fell = (
+        changed_pairs(reader, comparison, rose=way, most=_MOST_PAIRS, seed=seed) for way in (True, False)
+    )
+    ends = [end for pair in rose[:shown] + fell[:shown] for end in (pair.ratio_low, pair.ratio_high)]
+    return PairTable(counts, rose, fell, shown, decades=max([1, *(ceil(abs(_log(end))) for end in ends)]))
 
 
 def _log(ratio: float) -> float:
@@ -180,12 +188,14 @@ def _direction(reader: Reader, comparison: str, *, rose: bool) -> Direction:
         row._replace(top=leading_words(row.top, _COMMUNITY_WORDS, reader.languages)) for row in communities
     ]
     changed = "FROM word_deltas WHERE comparison = $1 AND significant AND (z > 0) = $2"
+    words = reader.rows(
+        WordDelta, f"{changed} ORDER BY p, abs(z) DESC, word LIMIT {_MOST_WORDS}", comparison, rose
+    )
     return Direction(
         verb="rose" if rose else "fell",
         communities=Communities.first(named, _COMMUNITIES),
-        words=reader.rows(
-            WordDelta, f"{changed} ORDER BY p, abs(z) DESC, word LIMIT {_WORDS}", comparison, rose
-        ),
+        words=words[:_WORDS],
+        folded_words=words[_WORDS:],
         changed_words=reader.number(f"SELECT count(*) {changed}", comparison, rose),
     )
 

@@ -7,7 +7,7 @@ from wordtide.display.links import Links, View
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
 
-_PAIRS = 8
+_PAIRS, _MOST_PAIRS = 8, 35
 
 
 class ReframingTest(NamedTuple):
@@ -55,6 +55,7 @@ class Framing(NamedTuple):
     total: int
     pairs: list[ReframedPair]
     """The clearest of them."""
+    folded: list[ReframedPair]
 
 
 def framings(reader: Reader, test: ReframingTest) -> list[Framing]:
@@ -63,7 +64,7 @@ def framings(reader: Reader, test: ReframingTest) -> list[Framing]:
         reader.rows(
             ReframedPair,
             "SELECT *, $4 AS of_posts FROM reframed_pairs WHERE series_a = $1 AND series_b = $2 "
-            f"AND significant AND (z > 0) = $3 ORDER BY p, abs(z) DESC, word_a, word_b LIMIT {_PAIRS}",
+            f"AND significant AND (z > 0) = $3 ORDER BY p, abs(z) DESC, word_a, word_b LIMIT {_MOST_PAIRS}",
             test.series_a,
             test.series_b,
             is_b,
@@ -71,4 +72,5 @@ def framings(reader: Reader, test: ReframingTest) -> list[Framing]:
         )
         for is_b in (False, True)
     )
-    return [Framing(test.series_a, test.more_in_a, in_a), Framing(test.series_b, test.more_in_b, in_b)]
+    sides = (test.series_a, test.more_in_a, in_a), (test.series_b, test.more_in_b, in_b)
+    return [Framing(series, total, pairs[:_PAIRS], pairs[_PAIRS:]) for series, total, pairs in sides]

@@ -43,14 +43,14 @@ class LeadsContent(NamedTuple):
     folded: bool
     drawn: list[DrawnPair]
     signed: Callable[[float | None], str]
-    was_made: bool
-    """Whether the results have any daily series."""
     reframings: list[tuple[ReframingTest, list[Framing]]]
     more_reframings: int
 
 
-def gather(reader: Reader) -> LeadsContent:
-    pairs = verdicts(reader)
+def gather(reader: Reader) -> LeadsContent | None:
+    pairs, ordered = verdicts(reader), orders(reader)
+    if not (pairs or ordered):
+        return None
     # An outside series was asked for by name, so its best pair is drawn whatever the verdict.
     asked = {
         pair.series_b: pair for pair in reversed(pairs) if pair.series_b in reader.settings.named(Series)
@@ -62,7 +62,6 @@ def gather(reader: Reader) -> LeadsContent:
     tests = reader.rows(
         ReframingTest, "FROM reframing_tests ORDER BY more_in_a + more_in_b DESC, series_a, series_b"
     )
-    ordered = orders(reader)
     return LeadsContent(
         orders=[(order, UptakeChart(order) if order.leads else None) for order in ordered[:_MOST_ORDERS]],
         more_orders=len(ordered[_MOST_ORDERS:]),
@@ -73,7 +72,6 @@ def gather(reader: Reader) -> LeadsContent:
         folded=len(pairs) > _UNFOLDED_LIST,
         drawn=drawn,
         signed=signed,
-        was_made=reader.exists("FROM daily_series"),
         reframings=[(test, framings(reader, test)) for test in tests[:_MOST_REFRAMINGS]],
         more_reframings=len(tests[_MOST_REFRAMINGS:]),
     )

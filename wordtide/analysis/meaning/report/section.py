@@ -22,6 +22,8 @@ from wordtide.display.records import Comparison, Slice
 
 _IN_FULL, _APART_IN_FULL, _ASIDE, _SURGING, _NEIGHBOURS, _EXAMPLES = 20, 5, 15, 20, 6, 2
 _MOST_FOLLOWED, _MOST_STEPS_LISTED = 10, 24
+# Of a kind, with those that a fold holds.
+_MOST_WORDS = 150
 
 
 class TrainingSize(NamedTuple):
@@ -70,6 +72,7 @@ class WordGroup(NamedTuple):
     in_full: list[tuple[RankedWord, list[WordUse]]]
     named: list[str]
     """The next ones."""
+    folded: list[str]
 
 
 class ChosenWord(NamedTuple):
@@ -96,7 +99,8 @@ class ComparedMeanings(NamedTuple):
     longest: float
     """The score that fills a bar."""
     by_one_author: list[str]
-    surging: dict[str, list[SurgingWord]]
+    surging: dict[str, tuple[list[SurgingWord], list[SurgingWord]]]
+    """By kind, the first few and those of a fold."""
     """By kind."""
 
 
@@ -115,9 +119,11 @@ class MeaningContent(NamedTuple):
     """The words in all, shown or not."""
 
 
-def gather(reader: Reader) -> MeaningContent:
+def gather(reader: Reader) -> MeaningContent | None:
     tests = meaning_tests(reader)
     comparisons = [row for row in reader.comparisons if row.comparison in tests]
+    if not (comparisons or reader.settings[Meaning].follow):
+        return None
     followed, min_uses = courses(reader), reader.settings[Meaning].min_uses
     return MeaningContent(
         comparisons=[_compared(reader, row, tests[row.comparison]) for row in comparisons],
@@ -137,7 +143,7 @@ def _compared(reader: Reader, comparison: Comparison, test: MeaningTest) -> Comp
         kind: _IN_FULL if kind in (None, "sense") else _APART_IN_FULL if kind in KINDS_APART else 0
         for kind in titles
     }
-    tops = {kind: top_words(reader, name, shown[kind] + _ASIDE, kind) for kind in titles if kind in totals}
+    tops = {kind: top_words(reader, name, _MOST_WORDS, kind) for kind in titles if kind in totals}
     words = [row for kind, rows in tops.items() for row in rows[: shown[kind]]]
     # In one query, since each reads all posts.
     examples = reader.quotations(
@@ -151,10 +157,12 @@ def _compared(reader: Reader, comparison: Comparison, test: MeaningTest) -> Comp
     surging = reader.rows(
         SurgingWord,
         "SELECT *, count(*) OVER (PARTITION BY kind) AS total FROM surging_words WHERE comparison = $1 "
-        f"QUALIFY row_number() OVER (PARTITION BY kind ORDER BY greatest(count_a, count_b) DESC, word) <= {_SURGING} "
+        f"QUALIFY row_number() OVER (PARTITION BY kind ORDER BY greatest(count_a, count_b) DESC, word) "
+        f"<= {_MOST_WORDS} "
         "ORDER BY list_position(['new', 'surging', 'fading', 'gone'], kind), greatest(count_a, count_b) DESC, word",
         name,
     )
+    by_kind = {kind: list(rows) for kind, rows in groupby(surging, lambda row: row.kind)}
     return ComparedMeanings(
         about=comparison,
         test=test,
@@ -168,7 +176,8 @@ def _compared(reader: Reader, comparison: Comparison, test: MeaningTest) -> Comp
                     (row, [_use(reader, name, row.word, side, examples) for side in sides])
                     for row in rows[: shown[kind]]
                 ],
-                [row.word for row in rows[shown[kind] :]],
+                [row.word for row in rows[shown[kind] :][:_ASIDE]],
+                [row.word for row in rows[shown[kind] + _ASIDE :]],
             )
             for kind, rows in tops.items()
             if rows
@@ -180,7 +189,7 @@ def _compared(reader: Reader, comparison: Comparison, test: MeaningTest) -> Comp
             f"ORDER BY score DESC, word LIMIT {_ASIDE}",
             name,
         ),
-        surging={kind: list(rows) for kind, rows in groupby(surging, lambda row: row.kind)},
+        surging={kind: (rows[:_SURGING], rows[_SURGING:]) for kind, rows in by_kind.items()},
     )
 
 

@@ -94,7 +94,7 @@ def gather(reader: Reader) -> SensesContent | None:
         ):
             words = [_sensed_word(reader, comparison, change) for change in changes[:_MOST_WORDS]]
             comparisons.append(ComparedSenses((comparison.a, comparison.b), words, len(changes)))
-    return SensesContent(comparisons)
+    return SensesContent(comparisons) if comparisons else None
 
 
 def _sensed_word(reader: Reader, comparison: Comparison, change: _SenseChange) -> SensedWord:

@@ -63,7 +63,7 @@ class SensitivityContent(NamedTuple):
         return self.moved.get((variant.seed, variant.comparison, variant.setting, variant.value, fate), [])
 
 
-def gather(reader: Reader) -> SensitivityContent:
+def gather(reader: Reader) -> SensitivityContent | None:
     variants = reader.rows(
         Variant,
         "FROM sensitivity ORDER BY list_position($1, setting), try_cast(value AS BIGINT), value",
@@ -84,6 +84,8 @@ def gather(reader: Reader) -> SensitivityContent:
         for comparison in reader.comparisons
         if (rows := [row for row in variants if row.comparison == comparison.comparison])
     ]
+    if not (comparisons or any(domains.values())):
+        return None
     comparisons.sort(key=lambda varied: -varied[1][0].own)
     return SensitivityContent(
         domains={seed: rows for seed, rows in domains.items() if rows},

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wordtide.analysis.slices.members import holding_phrase
 from wordtide.analysis.templates.report.reading import TemplateTotals, template_totals
+from wordtide.analysis.templates.settings import Templates
 from wordtide.display.excerpts import Excerpt
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
@@ -46,7 +47,7 @@ class TemplatesContent(NamedTuple):
     size: TemplateTotals
 
 
-def gather(reader: Reader) -> TemplatesContent:
+def gather(reader: Reader) -> TemplatesContent | None:
     largest = reader.quotations(
         Template,
         "SELECT templates.*, fields[field] AS example FROM (FROM templates ORDER BY place "
@@ -56,7 +57,9 @@ def gather(reader: Reader) -> TemplatesContent:
         ShownTemplate(row, reader.excerpt(row.example, " ".join(row.phrases).split(), 160), posts)
         for row, posts in zip(largest, _posts_with(reader, [row.phrases for row in largest]), strict=True)
     ]
-    return TemplatesContent(shown, template_totals(reader))
+    totals = template_totals(reader)
+    has_news = shown or totals.templates or reader.settings[Templates].exclude
+    return TemplatesContent(shown, totals) if has_news else None
 
 
 def _posts_with(reader: Reader, phrase_lists: list[list[str]]) -> list[int]:

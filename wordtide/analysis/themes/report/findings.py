@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from wordtide.analysis.themes.report.reading import Theme, themes_of, tree_outcomes, with_view
+from wordtide.analysis.themes.report.reading import Theme, lost_names, themes_of, tree_outcomes, with_view
 from wordtide.core.wording import counted, listed, percent, spaced
-from wordtide.display.finding import FIRM, Evidence, Finding
+from wordtide.display.finding import Evidence, Finding
 from wordtide.display.phrases import so_many
 from wordtide.display.reading import Reader
 
@@ -20,6 +20,8 @@ def tell(reader: Reader) -> Iterator[Finding]:
         else:
             found = _themes(reader, tree.slice)
         yield found if tree.slice == "all" else found._replace(text=f"“{tree.slice}”: {found.text}")
+    for notice in lost_names(reader):
+        yield Finding("Themes", "themes", notice, kind="note")
 
 
 def _themes(reader: Reader, name: str) -> Finding:
@@ -31,7 +33,7 @@ def _themes(reader: Reader, name: str) -> Finding:
     if all(theme.support is None for theme in themes):
         text = f"The largest themes are {_with_shares(themes[:_MOST_THEMES])}. Whether they hold up was not tested."
         return Finding("Themes", "themes", text)
-    firm = [theme for theme in themes if (theme.support or 0) >= FIRM]
+    firm = [theme for theme in themes if theme.support is not None and not theme.is_weak]
     if not firm:
         text = f"None of the {counted(len(themes), 'theme')} holds up: each changes with the posts that are read."
         return Finding("Themes", "themes", text)
@@ -52,14 +54,14 @@ def _themes(reader: Reader, name: str) -> Finding:
         text,
         basis,
         evidence=None if is_doubtful else Evidence(named[0].posts, named[0].support or 0),
-        posts=[(spaced(theme.name), theme.view) for theme in named],
+        posts=[(theme.given or spaced(theme.name), theme.view) for theme in named],
     )
 
 
 def _with_shares(themes: list[Theme]) -> str:
     return listed(
         [
-            f"“{spaced(theme.name)}” ({percent(theme.share)}{'' if place else ' of the posts'})"
+            f"“{theme.given or spaced(theme.name)}” ({percent(theme.share)}{'' if place else ' of the posts'})"
             for place, theme in enumerate(themes)
         ]
     )

@@ -118,7 +118,9 @@ def test_communities_are_set_in_order_and_bare_dates_are_no_midnight(made):
         ("coast", "press", False),
         ("hills", "press", False),
     ]
-    assert re.search(r"“coast” was ahead of “hills” by 1\d hours \(95% interval", section(made, "top"))
+    assert re.search(
+        r"“coast” took up the burst of 10–12 Apr 2021 about 1\d hours before “hills”", section(made, "top")
+    )
     assert re.search(r"\| press community \| \d+ \| 12 Apr[^,]+\|", section(made, "leads"))
 
 
@@ -126,7 +128,7 @@ def test_a_shared_copy_has_the_words_and_the_order_but_no_name_post_or_phrase(st
     command("export", study, "--share", "--only", "report", "--only", "csv")
     shared = study / "exports" / "share"
     assert "flood" in section(shared, "profiles")
-    assert "“(community-1)” was ahead of" in section(shared, "top")
+    assert "“(community-1)” took up the burst of" in section(shared, "top")
     for secret in ("spammer", "lookout", "hills", "levee broke"):
         assert holders(shared, secret) == []
 

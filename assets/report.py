@@ -1,5 +1,7 @@
 """report.html, the one asset that is no table."""
 
+import logging
+
 from wordtide.assets.step import step
 from wordtide.core.capacity import OPERATIONAL
 from wordtide.core.errors import UserError
@@ -30,6 +32,7 @@ def _missing(study: Study, catalog: Catalog) -> str | None:
 )
 def report(build: Build) -> None:
     """The report: one file that opens offline."""
+    from wordtide.display.looks import Looks
     from wordtide.report.page import render_report  # Matplotlib is slow to load.
 
     path = build.study.report_path
@@ -39,3 +42,5 @@ def report(build: Build) -> None:
             "tables are up to date. Move or rename it, and run again."
         )
     write_report(path, render_report(build.study, build.connection))
+    for unused in Looks(build.connection, build.settings.figures.colours).unused():
+        logging.getLogger("wordtide").warning(unused)

@@ -13,7 +13,7 @@ _USUAL_SHARE = 0.75
 
 
 def naming_words(connection: duckdb.DuckDBPyConnection) -> dict[str, tuple[str, ...]]:
-    """Up to three marking words for each burst that has any. The labels of a shared copy say nothing, and are left out."""
+    """Up to three marking words for each burst that has any. A shared copy's labels say nothing, and are left out."""
     marking = connection.execute(
         "SELECT slice, list(word ORDER BY place) FROM burst_terms JOIN burst_slices USING (slice) "
         r"WHERE keyness IS NOT NULL AND NOT regexp_full_match(word, '\(word-\d+\)') "

@@ -2,20 +2,25 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from functools import cache
 from math import isnan
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import matplotlib
 from matplotlib.ft2font import FT2Font, LoadFlags
 from matplotlib.path import Path as Outline
 
 from wordtide.core.wording import visible
-from wordtide.display.palette import BASELINE, INK, MUTED
+from wordtide.display.looks import Look
+from wordtide.display.palette import INK, MUTED
 
 # For the page's script: each becomes a data- attribute, unless it is None.
 Data = Mapping[str, object]
+Cell = str | float | date | None
+# The size of most labels, and the white around a figure in a file.
+LABEL_SIZE, MARGIN = 12, 6
 # How much wider than `text_width` each weight can be.
 _BOLD = {"normal": 1.0, "bold": 1.15}
 
@@ -74,10 +79,24 @@ class Group(NamedTuple):
     data: Data
 
 
+class Key(NamedTuple):
+    """An entry of a legend."""
+
+    name: str
+    paint: Paint
+    sign: Literal["box", "line", "dot"] = "box"
+
+
 class Canvas:
     def __init__(self, width: float) -> None:
         self.width, self.height = width, 0.0
         self.groups: list[Group] = []
+        self.rows: list[dict[str, Cell]] = []
+        """The numbers that it shows."""
+        self.colours: dict[tuple[str, str], str] = {}
+        """Those that study.toml can set, by variable and value."""
+        self.top, self.scale = 0.0, 1.0
+        """On paper: the y of its upper edge, which a title moves up, and the points in a pixel."""
 
     @property
     def marks(self) -> list[Mark]:
@@ -87,6 +106,16 @@ class Canvas:
         """Fix the height, which is known only once all is drawn."""
         self.height = height
         return self
+
+    def record(self, **cells: Cell) -> None:
+        """Note what a mark stands for, as a row of the figure's CSV."""
+        self.rows.append(cells)
+
+    def colour_of(self, look: Look) -> str:
+        """Its colour, which the explorer then offers to change."""
+        if look.group:
+            self.colours[look.group] = look.colour
+        return look.colour
 
     def text(
         self,
@@ -149,20 +178,23 @@ class Canvas:
     def shape(self, outline: Outline, paint: Paint, data: Data | None = None) -> None:
         self._add(Shape(outline, paint), None, data)
 
-    def legend(self, entries: Sequence[tuple[str, str | None]], x: float, y: float) -> float:
-        """Draw names in rows from `y` down, and return the y below them. A colour of None is the baseline's line."""
+    def legend(self, keys: Sequence[Key], x: float, y: float) -> float:
+        """Draw names in rows from `y` down, and return the y below them."""
         left = x
-        for name, colour in entries:
-            name = fitted(name, 12, self.width - left - 20)
-            if x > left and x + 20 + text_width(name, 12) > self.width:
+        for whole, paint, sign in keys:
+            room = {"box": 20, "line": 32, "dot": 14}[sign]
+            name = fitted(whole, 12, self.width - left - room)
+            if x > left and x + room + text_width(name, 12) > self.width:
                 x, y = left, y + 19
-            if colour:
-                self.box(x, y + 2, 14, 11, colour)
+            if sign == "line":
+                self.shape(Outline([(x, y + 8), (x + room - 6, y + 8)]), paint)
             else:
-                self.line([x, x + 14], [y + 8, y + 8], BASELINE, 1.5)
-            self.text(x + 20, y + 12, name, color=INK)
-            x += 32 + text_width(name, 12)
-        return y + 19
+                self._add(
+                    Box(x, y + 2, 14, 11, paint) if sign == "box" else Dot(x + 5, y + 8, 4, paint), None, None
+                )
+            self.text(x + room, y + 12, name, color=INK)
+            x += room + 14 + text_width(name, 12)
+        return y + 19 if keys else y
 
     def paragraph(
         self, y: float, text: str, size: float, color: str = MUTED, weight: str = "normal"

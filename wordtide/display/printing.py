@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import matplotlib.style
 from matplotlib import font_manager
@@ -18,16 +18,16 @@ from matplotlib.patches import Circle, PathPatch, Rectangle
 from matplotlib.text import Text as Label
 from matplotlib.transforms import Affine2D
 
-from wordtide.display.canvas import Box, Canvas, Dot, Mark, Text
+from wordtide.display.canvas import MARGIN, Box, Canvas, Dot, Mark, Text
 
-_POINTS_AN_INCH, _MARGIN = 72, 8
+_POINTS_AN_INCH = 72
 _FONT = "DejaVu Sans"
 # Fonts of placeholders, of coloured emoji and of mathematics.
 _NOT_FOR_TEXT = ("Last Resort", ".LastResort", "Noto Color", "Apple Color", "STIX", "cm")
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def save(canvas: Canvas, path: Path, format: str) -> None:
+def save(canvas: Canvas, path: Path | BinaryIO, format: str) -> None:
     """Write it as `svg`, `pdf` or `png`. What is `unprintable` becomes a box in the last two."""
     # Whatever shows an SVG picks its fonts.
     families = ["sans-serif"] if format == "svg" else _fonts_for(canvas)[0]
@@ -100,24 +100,25 @@ def figure_style() -> Iterator[None]:
 
 
 def figure_of(canvas: Canvas) -> Figure:
-    width, height = canvas.width + 2 * _MARGIN, canvas.height + 2 * _MARGIN
-    figure = Figure((width / _POINTS_AN_INCH, height / _POINTS_AN_INCH), dpi=_POINTS_AN_INCH)
-    to_inches = Affine2D().scale(1, -1).translate(_MARGIN, height - _MARGIN).scale(1 / _POINTS_AN_INCH)
-    for artist in map(_artist, canvas.marks):
+    width, height = canvas.width + 2 * MARGIN, canvas.height - canvas.top + 2 * MARGIN
+    inches = canvas.scale / _POINTS_AN_INCH
+    figure = Figure((width * inches, height * inches), dpi=_POINTS_AN_INCH)
+    to_inches = Affine2D().scale(1, -1).translate(MARGIN, canvas.height + MARGIN).scale(inches)
+    for artist in (_artist(mark, canvas.scale) for mark in canvas.marks):
         artist.set(transform=to_inches + figure.dpi_scale_trans, zorder=1, clip_on=False)
         figure.add_artist(artist)
     return figure
 
 
-def _artist(mark: Mark) -> Artist:
+def _artist(mark: Mark, scale: float) -> Artist:
     if isinstance(mark, Text):
-        font = mark._asdict()
+        font = mark._replace(size=mark.size * scale)._asdict()
         place = font.pop("x"), font.pop("y"), font.pop("text")
         return Label(*place, parse_math=False, rotation_mode="anchor", **font)
     paint: dict[str, Any] = {
         "facecolor": mark.paint.fill or "none",
         "edgecolor": mark.paint.edge or "none",
-        "linewidth": mark.paint.width,
+        "linewidth": mark.paint.width * scale,
         "linestyle": (0, mark.paint.dashes) if mark.paint.dashes else "solid",
         "alpha": mark.paint.alpha,
         "joinstyle": "round",

@@ -13,6 +13,7 @@ from wordtide.core.wording import day
 from wordtide.display.burst_names import naming_words
 from wordtide.display.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.display.links import Links
+from wordtide.display.looks import Looks
 from wordtide.display.records import Burst, Comparison, Form, NamedComparison, Slice
 
 _Row = TypeVar("_Row", bound=NamedTuple)
@@ -132,17 +133,23 @@ class Reader:
         )
 
     @cached_property
+    def looks(self) -> Looks:
+        return Looks(self.connection, self.settings.figures.colours)
+
+    @cached_property
     def bursts(self) -> list[Burst]:
         """In order of time, with the rises that came from a change in collection."""
+        return [burst._replace(view=self.links.slice(burst.slice)) for burst in self._bursts]
+
+    @cached_property
+    def _bursts(self) -> list[Burst]:
+        """Without views, since to number one is to have its posts put in the page."""
         bursts = self.rows(
             Burst,
             "SELECT *, row_number() OVER (ORDER BY first_day) - 1 AS place FROM burst_slices ORDER BY place",
         )
         words = naming_words(self.connection)
-        return [
-            burst._replace(view=self.links.slice(burst.slice), words=words.get(burst.slice, ()))
-            for burst in bursts
-        ]
+        return [burst._replace(words=words.get(burst.slice, ())) for burst in bursts]
 
     @cached_property
     def true_bursts(self) -> list[Burst]:
@@ -162,8 +169,14 @@ class Reader:
             "FROM slices JOIN slice_sizes USING (slice) "
             "ORDER BY list_position(['all', 'bursts', 'declared', 'before', 'burst', 'after', 'seed'], kind), slice",
         )
-        bursts = {burst.slice: burst for burst in self.bursts}
-        return {row.slice: row._replace(burst=bursts.get(row.slice)) for row in slices}
+        bursts = {burst.slice: burst for burst in self._bursts}
+        return {
+            row.slice: row._replace(
+                burst=bursts.get(row.slice),
+                around=bursts.get(row.slice.rpartition("-")[0]) if row.kind in ("before", "after") else None,
+            )
+            for row in slices
+        }
 
     @cached_property
     def comparisons(self) -> list[Comparison]:

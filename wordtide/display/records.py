@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from wordtide.core.seeds import SEED_SLICE
-from wordtide.core.wording import period
+from wordtide.core.wording import day, period
 
 
 class Burst(NamedTuple):
@@ -57,6 +57,8 @@ class Slice(NamedTuple):
     authors: int
     min_count: int
     burst: Burst | None = None
+    around: Burst | None = None
+    """The burst that it is the weeks before or after."""
 
     @property
     def label(self) -> str:
@@ -64,8 +66,35 @@ class Slice(NamedTuple):
         if self.kind == "seed":
             return f"the posts with “{self.slice.removeprefix(SEED_SLICE)}”"
         if self.kind in ("before", "after"):
-            return f"the weeks {self.kind}"
-        return f"burst {self.burst.letter}" if self.burst else self.slice
+            edge = self.around and (self.around.first_day if self.kind == "before" else self.around.last_day)
+            return f"the weeks {self.kind} {day(edge) if edge else 'the burst'}"
+        if self.burst:
+            return f"the burst of {self.burst.period}"
+        return {"all": "all posts", "bursts": "all bursts"}.get(self.kind, self.slice)
+
+    @property
+    def name(self) -> str:
+        """What stands for it in a head, beside its period: a burst's words, or else the label."""
+        if self.burst and self.burst.words:
+            return self.burst.name
+        if self.burst:
+            return "The burst"
+        return self.label if self.kind == "declared" else self.label[0].upper() + self.label[1:]
+
+    @property
+    def title(self) -> str:
+        """What stands for it alone in a head, on an axis or in a legend."""
+        return self.burst.title if self.burst else self.name
+
+    @property
+    def short(self) -> str:
+        """For a narrow column: a burst's dates, or else the name."""
+        return self.burst.period if self.burst else self.name
+
+    @property
+    def dated(self) -> str:
+        """The label with the period, which a burst's has already."""
+        return self.label if self.burst else f"{self.label} ({self.period})"
 
     @property
     def period(self) -> str:
@@ -87,6 +116,10 @@ class Comparison(NamedTuple):
     kind: str
     a: Slice
     b: Slice
+
+    @property
+    def title(self) -> str:
+        return f"{self.a.title} → {self.b.title}"
 
 
 class Form(NamedTuple):

@@ -8,7 +8,7 @@ from markupsafe import Markup
 from matplotlib.path import Path as Outline
 
 from wordtide.core.wording import visible
-from wordtide.display.canvas import Box, Canvas, Dot, Draw, Group, Mark, Paint, Text
+from wordtide.display.canvas import Box, Canvas, Dot, Group, Mark, Paint, Text
 
 # Each figure is drawn twice, since text in a shrunken figure cannot be read on a phone.
 WIDTHS = {"wide": 1000, "narrow": 350}
@@ -16,16 +16,12 @@ _COMMANDS = {Outline.MOVETO: "M", Outline.LINETO: "L", Outline.CURVE3: "Q", Outl
 _ANCHORS = {"left": None, "center": "middle", "right": "end"}
 
 
-def inline(draw: Draw, description: str) -> Markup:
-    """A figure at each width. The style sheet shows the one that fits."""
-    return Markup("\n".join(_svg(draw(width), name, description) for name, width in WIDTHS.items()))
-
-
-def _svg(canvas: Canvas, css_class: str, description: str) -> str:
+def as_svg(canvas: Canvas, css_class: str, description: str) -> Markup:
     # A screen reader does not look into an image, so a figure with buttons is none.
     role = "group" if any("posts" in group.data for group in canvas.groups) else "img"
     attributes = {"class": css_class, "viewBox": f"0 0 {canvas.width:g} {canvas.height:.1f}", "role": role}
-    return _element("svg", attributes | {"aria-label": description}, "".join(map(_group, canvas.groups)))
+    body = "".join(map(_group, canvas.groups))
+    return Markup(_element("svg", attributes | {"aria-label": description}, body))
 
 
 def _group(group: Group) -> str:

@@ -1,38 +1,80 @@
 """The page's figures, drawn for files of their own."""
 
-import re
+import logging
 from collections.abc import Sequence
-from functools import partial
+from html.parser import HTMLParser
 
 import duckdb
+from markupsafe import Markup
 
 from wordtide.analysis import ANALYSES
+from wordtide.core.errors import did_you_mean
 from wordtide.core.study import Study
-from wordtide.display.canvas import Canvas, Draw
+from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
-from wordtide.display.svg import WIDTHS
+from wordtide.display.sheet import Sheet
 from wordtide.report.page import render
-from wordtide.report.placing import Placing, omit
+from wordtide.report.placing import placing
 
-# A figure that is drawn for a paper is as wide as its text block, in points, and so needs no shrinking.
-_PAPER_WIDTH = 470
+log = logging.getLogger("wordtide")
+
+
+def sheets(
+    study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
+) -> dict[str, Sheet]:
+    """The page's figures in order and by name, each with the caption that it has there."""
+    found: dict[str, Sheet] = {}
+
+    def note(sheet: Sheet, is_redrawn: bool) -> str:
+        found[sheet.name] = sheet
+        return Markup('<span data-sheet="{}"></span>').format(sheet.name)
+
+    captions = _Captions()
+    captions.feed(render(Reader(study, connection, sharing=True), placing(note), analyses))
+    return {name: sheet.with_note(captions.of(name)) for name, sheet in found.items()}
 
 
 def figures(
     study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
 ) -> dict[str, Canvas]:
-    """The page's figures in order, each under a name that can be a file's."""
-    found: dict[str, Canvas] = {}
-
-    def note(width: int, draw: Draw, description: str) -> str:
-        words = "-".join(re.findall(r"\w+", description.lower()))
-        found[f"{len(found) + 1:03}-{words[:46].rstrip('-')}"] = draw(width)
-        return ""
-
-    placing: Placing = {
-        "inline": partial(note, WIDTHS["wide"]),
-        "on_page": omit,
-        "for_paper": partial(note, _PAPER_WIDTH),
+    """Each as study.toml asks for it, under a name that can be a file's."""
+    settings, found = study.settings.figures, sheets(study, connection, analyses)
+    for name in settings.named if analyses == ANALYSES else ():
+        if name not in found:
+            log.warning("figures.named: the report has no figure %r.%s", name, did_you_mean(name, found))
+    return {
+        f"{number:03}-{name}": sheet.printed(sheet.as_set(settings))
+        for number, (name, sheet) in enumerate(found.items(), 1)
     }
-    render(Reader(study, connection, sharing=True), placing, analyses)
-    return found
+
+
+class _Captions(HTMLParser):
+    """Reads the text of each figure's caption, without what only a screen has."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._texts: dict[str, list[str]] = {}
+        self._sheet: str | None = None
+        self._is_in_caption = False
+        self._skipped: list[str] = []
+
+    def of(self, name: str) -> str:
+        return " ".join("".join(self._texts.get(name, [])).split())
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = dict(attrs)
+        self._sheet = given.get("data-sheet", self._sheet)
+        self._is_in_caption |= tag == "figcaption"
+        is_for_screens = {"scripted", "explain"} & set((given.get("class") or "").split())
+        if self._is_in_caption and (is_for_screens or tag in self._skipped):
+            self._skipped.append(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if self._skipped[-1:] == [tag]:
+            self._skipped.pop()
+        if tag in ("figcaption", "figure"):
+            self._sheet, self._is_in_caption, self._skipped = None, False, []
+
+    def handle_data(self, data: str) -> None:
+        if self._sheet and self._is_in_caption and not self._skipped:
+            self._texts.setdefault(self._sheet, []).append(data)

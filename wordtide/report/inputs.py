@@ -123,7 +123,7 @@ def _settings(reader: Reader) -> dict[str, list[str]]:
         mode="json",
         by_alias=True,
         exclude={
-            **dict.fromkeys(["title", *OPERATIONAL], True),
+            **dict.fromkeys(["title", "figures", *OPERATIONAL], True),
             "sources": {"__all__": {"paths": True, "feed": {"url"}}},
         },
     )

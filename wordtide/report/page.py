@@ -18,7 +18,7 @@ from wordtide.display.reading import Reader
 from wordtide.report import inputs, opening
 from wordtide.report.findings import summarize
 from wordtide.report.methods import write_methods
-from wordtide.report.placing import ON_A_PAGE, Placing
+from wordtide.report.placing import Placing, on_a_page
 from wordtide.report.posts.samples import page_samples
 from wordtide.report.script import as_json, policy, script, section_script
 from wordtide.report.shared_voices import LEAST_VOICES
@@ -43,7 +43,9 @@ def render_report(
     study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False, live: Live | None = None
 ) -> str:
     """With `sharing`, it holds no post."""
-    return render(Reader(study, connection, sharing=sharing), ON_A_PAGE, ANALYSES, live)
+    return render(
+        Reader(study, connection, sharing=sharing), on_a_page(study.settings.figures), ANALYSES, live
+    )
 
 
 def render_section(
@@ -68,7 +70,7 @@ def render_section(
         style=_style(placed),
         in_notebook=True,
         reworded=reworded,
-        **ON_A_PAGE,
+        **on_a_page(study.settings.figures),
     )
 
 
@@ -109,6 +111,7 @@ def _script_data(shown: Sequence[tuple[PageSection, str, object]]) -> dict[str, 
 
 def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], **values: object) -> str:
     """A page with its script, which is `code`, and with the script's `data` and samples of posts."""
+    colours = palette.FOR_SCRIPT | reader.looks.for_script(is_live=bool(data.get("live")))
     return (
         _templates()
         .get_template(f"report/templates/{template}")
@@ -120,7 +123,7 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
             is_live=bool(data.get("live")),
             policy=policy(code, is_live=bool(data.get("live"))),
             # Called at the end of the page, when every view has been asked for.
-            data=lambda: as_json(data | {"palette": palette.FOR_SCRIPT, "posts": page_samples(reader, data)}),
+            data=lambda: as_json(data | {"palette": colours, "posts": page_samples(reader, data)}),
             **values,
         )
     )

@@ -1,15 +1,48 @@
-"""How a template places a figure: `inline` both shows and exports it, and each of the others does one of the two."""
+"""What `inline` in a template does with a figure: it shows it on the page, or notes it for a file of its own."""
 
+from collections import Counter
 from collections.abc import Callable
 
+from markupsafe import Markup
+
+from wordtide.core.figure_settings import Figures
+from wordtide.core.wording import visible
 from wordtide.display.canvas import Draw
-from wordtide.display.svg import inline
+from wordtide.display.sheet import Sheet, as_csv, name_from
+from wordtide.display.svg import WIDTHS, as_svg
 
-Placing = dict[str, Callable[[Draw, str], str]]
-
-
-def omit(draw: Draw, description: str) -> str:
-    return ""
+Placing = dict[str, Callable[..., str]]
 
 
-ON_A_PAGE: Placing = {"inline": inline, "on_page": inline, "for_paper": omit}
+def placing(place: Callable[[Sheet, bool], str]) -> Placing:
+    """For one rendering of the page, in which no two figures get the same name."""
+    uses: Counter[str] = Counter()
+
+    def inline(draw: Draw, title: str, name: str = "", *, is_redrawn: bool = False) -> str:
+        """`name` has the words for its files, if not the title's. A script draws one that `is_redrawn` anew."""
+        stem = name_from(name or title)
+        uses[stem] += 1
+        return place(
+            Sheet(stem if uses[stem] == 1 else f"{stem}--{uses[stem]}", draw, str(title)), is_redrawn
+        )
+
+    return {"inline": inline}
+
+
+def on_a_page(settings: Figures) -> Placing:
+    """Each figure at both widths, of which the style sheet shows one, and then what figures.js needs to save it."""
+
+    def show(sheet: Sheet, is_redrawn: bool) -> str:
+        canvases = {name: sheet.draw(width) for name, width in WIDTHS.items()}
+        pictures = Markup("\n").join(as_svg(canvas, name, sheet.title) for name, canvas in canvases.items())
+        layout = sheet.as_set(settings)
+        return pictures + Markup(
+            '<span class="figure-save" data-name="{}" data-title="{}"{} data-csv="{}"></span>'
+        ).format(
+            sheet.name,
+            visible(layout.title),
+            Markup(" data-note") if layout.has_note else "",
+            "" if is_redrawn else as_csv(canvases["wide"]),
+        )
+
+    return placing(show)

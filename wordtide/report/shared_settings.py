@@ -159,7 +159,7 @@ class Disguise:
         return _SharedStudy(self._study.folder, settings)
 
     def _with_values(self, shared: Settings, alias: Callable[[str, str], str]) -> Settings:
-        """With the values that slices and leads select by, whose aliases depend on their variable."""
+        """With the values that slices, leads and colours go by, whose aliases depend on their variable."""
         own = self._study.settings
         slices = {}
         for (name, masked), declared in zip(shared.slices.items(), own.slices.values(), strict=True):
@@ -170,7 +170,19 @@ class Disguise:
             slices[name] = masked.model_copy(update={"where": where})
         groups = [alias(own[Leads].by or "", value) for value in own[Leads].groups]
         leads = shared[Leads].model_copy(update={"groups": groups})
-        return shared.model_copy(update={"slices": slices, "leads": leads})
+        colours = {
+            self.renamed.get(variable, variable): {
+                alias(variable, value): tone for value, tone in chosen.items()
+            }
+            for variable, chosen in own.figures.colours.items()
+        }
+        # No copy holds a figure's key, which only finds the figure that has that name there too.
+        named = {
+            name: figure.model_copy(update={"title": figure.title and self._without_people(figure.title)})
+            for name, figure in own.figures.named.items()
+        }
+        figures = own.figures.model_copy(update={"colours": colours, "named": named})
+        return shared.model_copy(update={"slices": slices, "leads": leads, "figures": figures})
 
     def _rewritten(self, value: Any, key: str, change: Callable[[str, str], str]) -> Any:
         if isinstance(value, BaseModel):

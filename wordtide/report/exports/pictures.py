@@ -1,20 +1,32 @@
-"""Every figure of the report as SVG, PDF or PNG."""
+"""Every figure of the report as SVG, PDF or PNG, with its numbers as CSV."""
 
 from functools import partial
+from pathlib import Path
 
 from wordtide.core.errors import list_some
 from wordtide.core.exported import Writer
 from wordtide.display.canvas import Canvas
 from wordtide.display.printing import save, unprintable
+from wordtide.display.sheet import as_csv
 from wordtide.report.exports.material import Material, log
 from wordtide.report.exports.names import file_names
 
-ABOUT = """figures/NAME.svg, .pdf, .png
-    The report's figures. Text stays text in SVG and PDF."""
+ABOUT = """figures/NAME.svg, .pdf, .png, .csv
+    The report's figures, each with the numbers that it shows. Text stays text in SVG and PDF. [figures] in study.toml
+    sets their width, titles and colours."""
 
 
 def files(format: str, material: Material) -> dict[str, Writer]:
-    return writers(material.figures, format, "figures/")
+    stems = file_names(material.figures)
+    numbers: dict[str, Writer] = {
+        f"figures/{stems[name]}.csv": partial(_write_numbers, canvas)
+        for name, canvas in material.figures.items()
+    }
+    return writers(material.figures, format, "figures/") | numbers
+
+
+def _write_numbers(canvas: Canvas, path: Path) -> None:
+    path.write_bytes(as_csv(canvas).encode("utf-8-sig"))
 
 
 def writers(figures: dict[str, Canvas], format: str, prefix: str = "") -> dict[str, Writer]:

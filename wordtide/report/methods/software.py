@@ -27,7 +27,7 @@ def software(reader: Reader) -> Iterator[str]:
     overrides = [
         line
         for name, section in settings
-        if isinstance(section, Section) and name not in {*OPERATIONAL, "sensitivity"}
+        if isinstance(section, Section) and name not in {*OPERATIONAL, "sensitivity", "figures"}
         for line in _overrides(reader, name, section)
     ]
     if overrides:

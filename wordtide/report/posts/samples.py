@@ -144,13 +144,7 @@ def _heading(reader: Reader, side: Selection) -> tuple[str, str]:
             max(first or about.first_day, about.first_day), min(last or about.last_day, about.last_day)
         )
         return visible(", ".join(groups) or "All posts"), days
-    names = {
-        "all": "All posts",
-        "bursts": "All bursts",
-        "burst": about.burst.name if about.burst else "",
-        "seed": about.label.replace("the posts", "Posts", 1),
-    }
-    return visible(names.get(about.kind, about.label)), about.period
+    return visible(about.name), about.period
 
 
 def _within_size(

@@ -6,7 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from wordtide.analysis.axes.report.reading import AxisTest
-from wordtide.display.canvas import Canvas, Paint, fitted, text_width
+from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.palette import INK, MUTED, RULE, SUBTHEMES, UNKNOWN
 
 SIDE_COLOURS = SUBTHEMES[:2]
@@ -14,18 +14,17 @@ _ROW, _MARGIN = 22, 14
 
 
 def side_dot(canvas: Canvas, x: float, y: float, side: int, radius: float, tip: str | None = None) -> None:
+    canvas.dot(x, y, radius, _paint(side), tip)
+
+
+def side_legend(canvas: Canvas, names: tuple[str, str]) -> float:
+    """Draw the two slices' names at the top, and return the y below them."""
+    return canvas.legend([Key(name, _paint(side), "dot") for side, name in enumerate(names)], 0, 0)
+
+
+def _paint(side: int) -> Paint:
     """Hollow for slice a and filled for slice b, so that they differ in grey print too."""
-    colour = SIDE_COLOURS[side]
-    canvas.dot(x, y, radius, Paint(colour if side else "white", colour, 1.6), tip)
-
-
-def side_legend(canvas: Canvas, names: tuple[str, str]) -> None:
-    """Draw the two slices' names in the top 20 pixels."""
-    x = 6.0
-    for side, name in enumerate(fitted(whole, 12, canvas.width / 2 - 36) for whole in names):
-        side_dot(canvas, x, 9, side, 4)
-        canvas.text(x + 10, 13, name, color=INK)
-        x += text_width(name, 12) + 30
+    return Paint(SIDE_COLOURS[side] if side else "white", SIDE_COLOURS[side], 1.6)
 
 
 class ScoredTarget(NamedTuple):
@@ -47,14 +46,14 @@ class AxisPlot:
 
     def draw(self, width: int) -> Canvas:
         canvas = Canvas(width)
-        side_legend(canvas, self.sides)
+        top = side_legend(canvas, self.sides) + 25
         names = [
             fitted(target.word, 12, width / 3.5) + (" *" if target.significant else "")
             for target in self.targets
         ]
         left = max(text_width(name, 12) for name in names) * 1.1 + 2 * _MARGIN
         values = [value or 0 for row in self.targets for value in (row.score_a, row.score_b, row.expected)]
-        reach, top = max(ceil(10 * max(map(abs, values))), 1) / 10, 44
+        reach = max(ceil(10 * max(map(abs, values))), 1) / 10
         bottom = top + _ROW * len(names)
 
         def across(score: float) -> float:
@@ -75,6 +74,14 @@ class AxisPlot:
             if target.expected is not None:
                 canvas.line([across(target.expected)] * 2, [y - 7, y + 7], MUTED, 1.5)
             for side, score in enumerate(scores):
+                expected = target.expected if side else None
+                canvas.record(
+                    word=target.word,
+                    slice=self.sides[side],
+                    score=score,
+                    expected=expected,
+                    significant=target.significant,
+                )
                 side_dot(
                     canvas, across(score), y, side, 4.5, f"{target.word} in {self.sides[side]}: {score:.2f}"
                 )

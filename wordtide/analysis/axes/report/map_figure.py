@@ -10,7 +10,7 @@ from wordtide.analysis.shared.arrays import Floats
 from wordtide.display.canvas import Canvas, fitted, text_width
 from wordtide.display.palette import UNKNOWN
 
-_TOP, _MARGIN, _LINE, _DOT, _STEP = 28, 22, 14, 11, 3
+_TOP, _MARGIN, _LINE, _DOT, _STEP = 40, 22, 14, 11, 3
 
 
 def place_labels(dots: Floats, sizes: Floats, width: float, height: float) -> Floats:
@@ -68,6 +68,9 @@ class WordMap:
                 canvas.line([dot[0], end[0]], [dot[1], end[1]], UNKNOWN, 0.7)
         for point, name, dot, label, size in zip(self.points, names, dots, labels, sizes, strict=True):
             side_dot(canvas, dot[0], dot[1], point.side, 3 if point.place else 4.5)
+            canvas.record(
+                word=point.neighbour, slice=self.sides[point.side], rank=point.place, x=point.x, y=point.y
+            )
             # A browser's font is narrower than the measured one, so the end by the dot is the one to fix.
             towards = int(dot[0] > label[0] + size[0] / 4) - int(dot[0] < label[0] - size[0] / 4)
             canvas.text(

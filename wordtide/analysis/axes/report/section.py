@@ -86,7 +86,7 @@ def gather(reader: Reader) -> AxesContent | None:
 
 
 def _compared(reader: Reader, about: Comparison) -> ComparedAxes:
-    name, sides = about.comparison, (about.a.label, about.b.label)
+    name, sides = about.comparison, (about.a.title, about.b.title)
     tests = reader.rows(
         AxisTest, "FROM axis_tests WHERE comparison = $1 AND reason IS NULL ORDER BY place", name
     )
@@ -142,7 +142,7 @@ def _shown_axis(reader: Reader, about: Comparison, test: AxisTest) -> ShownAxis:
     sides = [about.a] if reader.settings[Axes].poles == "shared" else [about.a, about.b]
     return ShownAxis(
         test=test,
-        figure=AxisPlot(test, targets, views, (about.a.label, about.b.label)) if targets else None,
+        figure=AxisPlot(test, targets, views, (about.a.title, about.b.title)) if targets else None,
         standing_out=[target.word for target in targets if target.significant],
         is_tested=test.significant is not None or any(target.significant is not None for target in targets),
         poles=[

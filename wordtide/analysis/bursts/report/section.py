@@ -66,7 +66,9 @@ def gather(reader: Reader) -> BurstsContent:
     figure = None
     if days:
         zoom = _zoom(reader, days[0].day, days[-1].day)
-        figure = Timeline(posts, baseline, _sources(reader, len(palette.SOURCES)), reader.bursts, zoom)
+        figure = Timeline(
+            posts, baseline, _sources(reader, len(palette.SOURCES)), reader.bursts, zoom, reader.looks
+        )
     return BurstsContent(
         figure=figure,
         days=len(days),

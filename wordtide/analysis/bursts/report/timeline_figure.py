@@ -11,8 +11,9 @@ from matplotlib.ticker import MaxNLocator
 
 from wordtide.core.wording import period
 from wordtide.display import palette
-from wordtide.display.canvas import Canvas, text_width
-from wordtide.display.days import DayAxis, Series, Window, days_of
+from wordtide.display.canvas import Canvas, Key, Paint, text_width
+from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key, days_of
+from wordtide.display.looks import Look, Looks
 from wordtide.display.records import Burst
 
 
@@ -24,40 +25,65 @@ class Timeline:
     sources: Mapping[str, Series]
     bursts: Sequence[Burst]
     zoom: Window | None
+    looks: Looks
 
     def draw(self, width: int) -> Canvas:
         canvas, whole = Canvas(width), (min(self.posts), max(self.posts))
-        top = canvas.legend(self._legend(whole), 0, 0) + 8
-        height = 150 + width / 10
-        top = self._panel(canvas, whole, "Posts a day", top, height * (0.55 if self.zoom else 1))
+        top = canvas.legend(self._legend(canvas, whole), 0, 0) + 8
+        height = 120 + width / 10
+        top, lettered = self._panel(canvas, whole, "Posts a day", top, height * (0.55 if self.zoom else 1))
         if self.zoom:
-            top = self._panel(canvas, self.zoom, f"Closer: {period(*self.zoom)}", top + 10, height)
-        return canvas.finish(top)
+            top, closer = self._panel(canvas, self.zoom, f"Closer: {period(*self.zoom)}", top + 10, height)
+            lettered += closer
+        self._record(canvas, whole)
+        return canvas.finish(burst_key(canvas, lettered, top))
 
-    def _legend(self, whole: Window) -> list[tuple[str, str | None]]:
+    @property
+    def _looks(self) -> list[Look]:
+        """The last can stand for several sources."""
+        return [self.looks.of_series(name, place) for place, name in enumerate(self.sources)]
+
+    def _record(self, canvas: Canvas, whole: Window) -> None:
+        bursts = {day: burst for burst in self.bursts for day in days_of((burst.first_day, burst.last_day))}
+        for day in days_of(whole):
+            burst = bursts.get(day)
+            for source, posts in self.sources.items():
+                canvas.record(
+                    day=day,
+                    source=source,
+                    posts=posts.get(day) if day in self.posts else None,
+                    baseline_of_all=self.baseline.get(day),
+                    burst=burst and ("change in collection" if burst.collection_change else burst.name),
+                )
+
+    def _legend(self, canvas: Canvas, whole: Window) -> list[Key]:
         optional = [
-            ("baseline", None, self.baseline),
-            ("burst", palette.BURST, any(not burst.collection_change for burst in self.bursts)),
+            (Key("baseline", Paint(edge=palette.BASELINE, width=1.5), "line"), self.baseline),
+            (Key("burst", Paint(palette.BURST)), any(not burst.collection_change for burst in self.bursts)),
             (
-                "change in collection",
-                palette.SET_ASIDE,
+                Key("change in collection", Paint(palette.SET_ASIDE)),
                 any(burst.collection_change for burst in self.bursts),
             ),
-            ("not collected", palette.UNKNOWN, len(self.posts) < len(days_of(whole))),
+            (Key("not collected", Paint(palette.UNKNOWN)), len(self.posts) < len(days_of(whole))),
         ]
-        sources = zip(self.sources, palette.SOURCES, strict=False)
-        return [*sources, *((name, colour) for name, colour, shown in optional if shown)]
+        sources = zip(self.sources, map(canvas.colour_of, self._looks), strict=True)
+        return [
+            *(Key(name, Paint(colour)) for name, colour in sources),
+            *(key for key, shown in optional if shown),
+        ]
 
-    def _panel(self, canvas: Canvas, window: Window, title: str, top: float, height: float) -> float:
-        """Draw the days of a window, and return the y below them."""
+    def _panel(
+        self, canvas: Canvas, window: Window, title: str, top: float, height: float
+    ) -> tuple[float, list[Burst]]:
+        """Draw the days of a window. Returns the y below them, and the bursts that have only a letter."""
         days = days_of(window)
         highest = max(max(self.posts.get(day, 0), self.baseline.get(day, 0), 1) for day in days)
         marks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, highest)
         canvas.text(0, top + 12, title, 13, palette.INK, weight="bold")
-        top += 40
+        top += 18 + (BURST_HEAD if self.bursts else 8)
         floor, scale = top + height, height / highest / 1.05
         axis = DayAxis(canvas, window, text_width(f"{max(self.posts.values()):,}", 12) + 8)
-        axis.bursts(self.bursts, top, floor)
+        lettered = axis.bursts(self.bursts, top, floor)
         for mark in (mark for mark in marks if 0 <= mark * scale <= height):
             y = floor - mark * scale
             if mark:
@@ -66,9 +92,9 @@ class Timeline:
         # Each layer is painted over the sum of itself and those above it.
         stacked: Counter[date] = Counter()
         layers = []
-        for series, colour in zip(self.sources.values(), palette.SOURCES, strict=False):
+        for series, look in zip(self.sources.values(), self._looks, strict=True):
             stacked.update(series)
-            layers.append((dict(stacked), colour))
+            layers.append((dict(stacked), look.colour))
         for layer, colour in reversed(layers):
             axis.bars(layer, floor, scale, colour)
         axis.gaps(self.posts, floor)
@@ -80,4 +106,4 @@ class Timeline:
             ys = [floor - scale * fmean(self.baseline.get(day, nan) for day in run) for run in runs]
             canvas.line(xs, ys, palette.BASELINE, 1.3)
         axis.dates(floor)
-        return floor + 36
+        return floor + 36, lettered

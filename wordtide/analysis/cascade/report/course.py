@@ -72,7 +72,7 @@ def gather(reader: Reader, seed: str, subthemes: list[Subtheme]) -> Course | Non
         for subtheme in subthemes
     ]
     bursts = reader.largest_bursts(_MOST_BURSTS)
-    columns = [Period(f"Burst {burst.letter}", burst.period, burst.slice) for burst in bursts]
+    columns = [Period(burst.name if burst.words else "Burst", burst.period, burst.slice) for burst in bursts]
     shown = {column.burst for column in columns}
     column_of = {row.day: row.burst if row.burst in shown else None for row in days}
     if None in column_of.values():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordtide.display.canvas import Canvas, fitted, text_width
-from wordtide.display.days import DayAxis, Series, Window
+from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key
 from wordtide.display.palette import INK
 from wordtide.display.records import Burst
 
@@ -27,9 +27,11 @@ class DomainDays:
     window: Window
 
     def draw(self, width: int) -> Canvas:
-        canvas, top = Canvas(width), 22.0
+        canvas, top = Canvas(width), BURST_HEAD if self.bursts else 0
         axis = DayAxis(canvas, self.window, 0)
-        axis.bursts(self.bursts, top, top + sum(strip.height + _LABEL_HEIGHT for strip in self.strips))
+        lettered = axis.bursts(
+            self.bursts, top, top + sum(strip.height + _LABEL_HEIGHT for strip in self.strips)
+        )
         for name, colour, posts, height in self.strips:
             peak = max(posts.get(day, 0) for day in axis.days)
             note = f"peak {peak:,} a day"
@@ -38,5 +40,8 @@ class DomainDays:
             top += height + _LABEL_HEIGHT
             axis.bars(posts, top, height / max(peak, 1), colour)
             axis.gaps(self.strips[0].posts, top)
+            for day in axis.days:
+                if day in self.strips[0].posts:
+                    canvas.record(strip=name, day=day, posts=posts.get(day, 0))
         axis.dates(top)
-        return canvas.finish(top + 36)
+        return canvas.finish(burst_key(canvas, lettered, top + 36))

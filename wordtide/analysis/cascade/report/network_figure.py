@@ -94,6 +94,8 @@ class Network:
             canvas.text(middle, top - _SHORE - 3, f"Subtheme {number}", ha="center", weight="bold")
             for node in nodes:
                 self._draw_node(canvas, node, *dots[node.word.word])
+        for a, b, weight in self.edges:
+            canvas.record(kind="link", word=a, other_word=b, weight=weight)
         return canvas.finish(bottom + _SHORE + 2)
 
     def layout(self, width: int) -> dict[int, tuple[list[Node], Points]]:
@@ -168,6 +170,13 @@ class Network:
         stable = word.stability >= STABLE
         tip = f"{word.word}: stability {percent(word.stability)}, strength {word.strength:,.0f}"
         data = {"word": word.word, "posts": self.views.get(word.word)}
+        canvas.record(
+            kind="word",
+            word=word.word,
+            subtheme=word.subtheme,
+            strength=word.strength,
+            stability=word.stability,
+        )
         fill, edge = (colour, "white") if stable else ("white", colour)
         canvas.dot(x, y, node.radius, Paint(fill, edge, 1.2), tip, data)
         canvas.text(
@@ -186,7 +195,7 @@ class Network:
     @property
     def description(self) -> str:
         subthemes = counted(len({row.subtheme for row in self.words}), "subtheme")
-        return f"The network of {self.seed}: {counted(len(self.words), 'word')} in {subthemes}"
+        return f"The network of “{self.seed}”: {counted(len(self.words), 'word')} in {subthemes}"
 
 
 def _shore(nodes: Sequence[Node], centres: Points) -> Outline:

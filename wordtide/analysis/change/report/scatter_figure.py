@@ -6,8 +6,9 @@ from math import ceil, floor, log10
 
 from wordtide.analysis.change.report.reading import WordDelta
 from wordtide.core.wording import percent
-from wordtide.display.canvas import Canvas, Paint, fitted, text_width
+from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.palette import FELL, INK, MUTED, ROSE, RULE, UNKNOWN
+from wordtide.display.records import Slice
 
 _LEFT, _TOP, _GUTTER, _LINE = 48, 30, 22, 13
 # From where to where a label reaches, and at what height.
@@ -19,7 +20,7 @@ class WordScatter:
     words: Sequence[WordDelta]
     named: Mapping[str, int | None]
     """The words to label while there is room, with their views."""
-    sides: tuple[str, str]
+    sides: tuple[Slice, Slice]
 
     def draw(self, width: int) -> Canvas:
         canvas, bottom = Canvas(width), _TOP + (460 if width > 600 else 330)
@@ -42,9 +43,10 @@ class WordScatter:
             canvas.text(min(x, width - 18), bottom + 15, label if share else "0", 11, ha="center")
             canvas.text(_LEFT - 5, y + 4, label if share else "0", 11, ha="right")
         canvas.line([_LEFT + _GUTTER, width - 8], [bottom - _GUTTER, _TOP], MUTED, 0.7)
-        canvas.text(0, 14, f"↑ Share in {fitted(self.sides[1], 13, width - 90)}", 13, INK, weight="bold")
-        across = f"Share in {fitted(self.sides[0], 13, width - 90)} →"
-        canvas.text(width, bottom + 36, across, 13, INK, ha="right", weight="bold")
+        canvas.text(0, 14, f"↑ {_axis_title(self.sides[1], width)}", 12, INK, weight="bold")
+        canvas.text(
+            width, bottom + 36, f"{_axis_title(self.sides[0], width)} →", 12, INK, ha="right", weight="bold"
+        )
         dots = {}
         for row in sorted(self.words, key=lambda row: row.significant):
             x, y = place(*shares[row.word])
@@ -55,7 +57,15 @@ class WordScatter:
         taken: list[_Room] = []
         for word in self.named:
             taken += self._label(canvas, rows[word], *place(*shares[word]), taken)
-        return canvas.finish(bottom + 42)
+        for row in self.words:
+            (share_a, share_b), change = shares[row.word], "rose" if row.z > 0 else "fell"
+            canvas.record(
+                word=row.word, share_x=share_a, share_y=share_b, change=change if row.significant else None
+            )
+        keys = {"rose": ROSE, "fell": FELL, "no reliable change": UNKNOWN}
+        return canvas.finish(
+            canvas.legend([Key(name, Paint(tone), "dot") for name, tone in keys.items()], _LEFT, bottom + 44)
+        )
 
     def _label(self, canvas: Canvas, row: WordDelta, x: float, y: float, taken: list[_Room]) -> list[_Room]:
         """Draw a word beside its dot, and return the room that the two take: none if neither side is free."""
@@ -86,6 +96,13 @@ class WordScatter:
                 )
                 return [(left, right, y)]
         return []
+
+
+def _axis_title(side: Slice, width: float) -> str:
+    """A burst's dates stay where there is no room for its words."""
+    room = width / 1.15 - 20
+    named = f"Share in {side.label}" + (f" ({side.name})" if side.burst and side.burst.words else "")
+    return named if text_width(named, 12) <= room else fitted(f"Share in {side.label}", 12, room)
 
 
 def _colour(row: WordDelta, unchanged: str) -> str:

@@ -148,7 +148,7 @@ def _scatter(reader: Reader, comparison: Comparison) -> WordScatter | None:
     named = [row for turn in zip_longest(*ways, common[:8]) for row in turn if row][:_NAMED]
     slices, distinct = (comparison.a.slice, comparison.b.slice), counts_posts(reader)
     views = {row.word: reader.links.word(row.word, *slices, distinct=distinct) for row in named}
-    return WordScatter(words, views, (comparison.a.label, comparison.b.label))
+    return WordScatter(words, views, (comparison.a, comparison.b))
 
 
 def _pair_table(reader: Reader, comparison: str, shown: int, seed: str | None = None) -> PairTable:

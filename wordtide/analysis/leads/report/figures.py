@@ -9,11 +9,11 @@ from statistics import fmean
 from wordtide.analysis.leads.report.reading import Lag, signed
 from wordtide.core.wording import counted
 from wordtide.display import palette
-from wordtide.display.canvas import Canvas, Paint, fitted, text_width
+from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.days import DayAxis, Series
+from wordtide.display.looks import Look, Looks, look_at
 
-_COLOURS = (palette.SOURCES[0], palette.SUBTHEMES[1])
-_RAW, _CAREFUL = "#c9d1d9", palette.SOURCES[0]
+_RAW, _CAREFUL = "#c9d1d9", palette.ESTIMATE
 # With more days than this, a point is the mean of several.
 MOST_POINTS = 400
 
@@ -29,11 +29,20 @@ class Curves:
     """Only the shared days."""
     lag: int
     """Above 0 the second follows, and below 0 the first. The follower is moved back onto the leader."""
+    looks: Looks
 
     @property
     def days_a_point(self) -> int:
         days = (max(self.values[0]) - min(self.values[0])).days + 1
         return 1 if days <= MOST_POINTS else 7 * ceil(days / MOST_POINTS / 7)
+
+    @property
+    def _looks(self) -> tuple[Look, Look]:
+        """A source and a community can have one colour, and then the second gives way. It is always dashed."""
+        first, second = (self.looks.of_series(name, place) for place, name in enumerate(self.names))
+        if second.colour == first.colour:
+            second = look_at(int(first.colour != look_at(1).colour))
+        return first._replace(dashes=()), second._replace(dashes=(3, 1))
 
     def draw(self, width: int) -> Canvas:
         canvas, shifts = Canvas(width), (max(-self.lag, 0), max(self.lag, 0))
@@ -41,7 +50,12 @@ class Curves:
             fitted(name, 12, 150) + (f", moved {counted(shift, 'day')} earlier" if shift else "")
             for name, shift in zip(self.names, shifts, strict=True)
         ]
-        top = canvas.legend(list(zip(labels, _COLOURS, strict=True)), 0, 0) + 14
+        paints = [Paint(edge=canvas.colour_of(look), width=1.6, dashes=look.dashes) for look in self._looks]
+        keys = [
+            Key(f"{label} ({side})", paint, "line")
+            for label, side, paint in zip(labels, ("left", "right"), paints, strict=True)
+        ]
+        top = canvas.legend(keys, 0, 0) + 14
         floor, window = top + 130 + width / 20, (min(self.values[0]), max(self.values[0]))
         axis = DayAxis(canvas, window, 0)
         length = self.days_a_point
@@ -58,11 +72,18 @@ class Curves:
         axis.gaps(self.values[0], floor)
         xs = [axis.x(run[0], len(run) / 2) for run in runs]
         sides = ((axis.left - 6, "right"), (axis.right + 6, "left"))
-        for curve, (low, high), colour, (x, align) in zip(curves, ends, _COLOURS, sides, strict=True):
+        for curve, (low, high), look, (x, align) in zip(curves, ends, self._looks, sides, strict=True):
             ys = [floor - (floor - top) * (value - low) / (high - low or 1) for value in curve]
-            canvas.line(xs, ys, colour, 1.6 if len(xs) < width / 6 else 1)
+            canvas.line(xs, ys, look.colour, 1.6 if len(xs) < width / 6 else 1.1, look.dashes)
             for value, y in {high: top, low: floor}.items():
-                canvas.text(x, y + 4, _amount(value), color=colour, ha=align)
+                canvas.text(x, y + 4, _amount(value), ha=align)
+        for name, shift, curve in zip(self.names, shifts, curves, strict=True):
+            for run, value in zip(runs, curve, strict=True):
+                if not isnan(value):
+                    first, last = run[0] + timedelta(shift), run[-1] + timedelta(shift)
+                    canvas.record(
+                        series=name, first_day=first, last_day=last, daily_mean=value, days_moved=shift
+                    )
         axis.dates(floor)
         return canvas.finish(floor + 36)
 
@@ -79,7 +100,10 @@ class Correlogram:
 
     def draw(self, width: int) -> Canvas:
         canvas = Canvas(width)
-        top = canvas.legend([("raw r", _RAW), ("careful r", _CAREFUL)], 0, 0) + 20
+        keys = [Key("raw r", Paint(_RAW)), Key("careful r", Paint(_CAREFUL))]
+        if any(row.significant for row in self.lags):
+            keys.append(Key("significant", Paint(palette.BASELINE), "dot"))
+        top = canvas.legend(keys, 0, 0) + 20
         found = [r for row in self.lags for r in (row.raw_r, row.careful_r) if r is not None]
         high, low = (max(ceil(4 * max(sign * r for r in [0, *found])), 1) for sign in (1, -1))
         left, floor = 42, top + 140
@@ -93,6 +117,9 @@ class Correlogram:
         bar = min(step * 0.4, 18)
         for place, row in enumerate(self.lags):
             x = left + step * (place + 0.5)
+            canvas.record(
+                lag_days=row.lag, raw_r=row.raw_r, careful_r=row.careful_r, significant=row.significant
+            )
             tip = f"Lag {row.lag}: raw r {signed(row.raw_r)}, careful r {signed(row.careful_r)}"
             for r, start, colour in ((row.raw_r, x - bar, _RAW), (row.careful_r, x, _CAREFUL)):
                 if r is not None:

@@ -1,6 +1,7 @@
 """When each source and community took a burst up, with its interval."""
 
 from dataclasses import dataclass
+from datetime import datetime, time, timedelta
 from math import ceil, floor
 
 from wordtide.analysis.leads.report.order import Order
@@ -47,9 +48,17 @@ class UptakeChart:
                 y - 3,
                 max(x(high) - x(low), 1),
                 6,
-                palette.SOURCES[1] if row.by_hour else palette.UNKNOWN,
+                palette.INTERVAL if row.by_hour else palette.UNKNOWN,
+            )
+            hours = {"taken_up": row.hours if row.by_hour else None, "low": low, "high": high}
+            canvas.record(
+                kind=row.kind, member=row.member, **{column: self._time(at) for column, at in hours.items()}
             )
             if row.by_hour:
                 tip = self.order.when(row.hours, by_hour=True)
-                canvas.dot(x(row.hours), y, 4, Paint(palette.SOURCES[0]), tip)
+                canvas.dot(x(row.hours), y, 4, Paint(palette.ESTIMATE), tip)
         return canvas.finish(bottom + 22)
+
+    def _time(self, hours: float | None) -> str | None:
+        midnight = datetime.combine(self.order.burst.first_day, time())
+        return None if hours is None else f"{midnight + timedelta(hours=hours):%Y-%m-%d %H:%M}"

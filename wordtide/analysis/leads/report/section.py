@@ -89,7 +89,7 @@ def _drawn(reader: Reader, pair: Verdict) -> DrawnPair:
     values = {row.day: row.a for row in days}, {row.day: row.b for row in days}
     return DrawnPair(
         about=pair,
-        curves=Curves(names, values, pair.lag or 0),
+        curves=Curves(names, values, pair.lag or 0, reader.looks),
         correlogram=Correlogram(names, lags, not reader.settings[Leads].prewhiten) if lags else None,
         raw_peak=max(
             (row for row in lags if row.raw_r is not None), key=lambda row: row.raw_r or 0, default=None

@@ -5,9 +5,9 @@ from math import ceil
 
 from wordtide.analysis.meaning.report.course_verdicts import CourseStep
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
-from wordtide.display.palette import RULE, SOURCES, tint
+from wordtide.display.palette import ESTIMATE, INK, RULE, tint
 
-_LEFT, _TOP, _HEIGHT = 34, 12, 120
+_LEFT, _TOP, _HEIGHT = 34, 28, 120
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class WordCourse:
     steps: list[CourseStep]
 
     def draw(self, width: int) -> Canvas:
-        canvas, colour, room = Canvas(width), SOURCES[0], (width - _LEFT) / len(self.steps)
+        canvas, colour, room = Canvas(width), ESTIMATE, (width - _LEFT) / len(self.steps)
         known = [
             (_LEFT + room * (place + 0.5), step.shift, step.error, step)
             for place, step in enumerate(self.steps)
@@ -26,12 +26,22 @@ class WordCourse:
         def down(shift: float) -> float:
             return _TOP + _HEIGHT * (1 - max(shift, 0) / top)
 
+        canvas.text(0, 13, "↑ Shift from its first contexts", color=INK)
         for level in (0, top / 2, top):
             canvas.line([_LEFT, width], [down(level)] * 2, RULE)
             canvas.text(_LEFT - 6, down(level) + 4, f"{level:.2g}", 11, ha="right")
         canvas.line([x for x, *_ in known], [down(shift) for _, shift, *_ in known], colour, 1.5)
         for x, shift, error, step in known:
             canvas.line([x, x], [down(shift + sign * 2 * error) for sign in (-1, 1)], tint(colour, 0.4), 2)
+            low, high = max(shift - 2 * error, 0), shift + 2 * error
+            canvas.record(
+                period=step.period,
+                uses=step.uses,
+                shift=shift,
+                low=low,
+                high=high,
+                significant=step.significant,
+            )
             tip = f"{step.period}: {shift:.2f}, in {step.uses:,} uses"
             canvas.dot(x, down(shift), 4, Paint(colour if step.significant else "white", colour), tip)
         every = ceil(min(max(text_width(step.period, 11) for step in self.steps) + 10, 110) / room)

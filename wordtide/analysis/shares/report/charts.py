@@ -7,7 +7,6 @@ from statistics import median
 
 from wordtide.analysis.shares.report import captions
 from wordtide.analysis.shares.report.figures import OverTime, Panel
-from wordtide.analysis.shares.report.looks import PLAIN, WITHOUT_VALUE, Look, looks_of
 from wordtide.analysis.shares.report.numbers import share
 from wordtide.analysis.shares.report.plot import FEW_POSTS, Line, Point, Scale
 from wordtide.analysis.shares.report.ranking import Ranking
@@ -16,6 +15,7 @@ from wordtide.analysis.shares.report.records import Measure, Share
 from wordtide.analysis.shares.settings import MIN_UNITS, MOST_PAIRED, Shares
 from wordtide.core.wording import counted, listed
 from wordtide.display.days import Window, days_of
+from wordtide.display.looks import Look
 
 MOST_PANELS = 12
 # More bands hide each other, and so do over two that typically take more than this part of the frame's height.
@@ -67,7 +67,7 @@ class Charts:
                 Panel(
                     line.name,
                     f"{share(group.share)} of {counted(group.posts, 'post')}",
-                    [line._replace(look=PLAIN if _valued(groups) > _MOST_LINES else Look(line.look.colour))],
+                    [line._replace(look=line.look._replace(dashes=()))],
                 )
                 for group, line in zip(drawn, self._lines(drawn), strict=True)
             ]
@@ -153,16 +153,9 @@ class Charts:
     def _look(self, group: Share) -> Look:
         """A group looks the same in every figure."""
         if group.value is None:
-            return WITHOUT_VALUE if group.variable else PLAIN
-        return self._looks[group.variable][group.value]
-
-    @cached_property
-    def _looks(self) -> dict[str | None, dict[str, Look]]:
-        query = (
-            "SELECT value FROM measure_shares WHERE variable = $1 AND period IS NULL GROUP BY value "
-            "ORDER BY max(posts) DESC, value"
-        )
-        return {name: looks_of(self._reader.names(query, name)) for name in self._results.variables}
+            return self._reader.looks.of(group.variable, None)
+        place = [row.value for row in self._results.groups(group.measure, group.variable)].index(group.value)
+        return self._reader.looks.of(group.variable, group.value, place)
 
     def _point(self, row: Share, view: int | None) -> Point:
         first, last = row.period or date.min, row.last_day or date.min

@@ -1,4 +1,4 @@
-"""The figures: a few lines in one frame, or many in a panel each. Either can have a title and a note, for a paper."""
+"""The figures: a few lines in one frame, or many in a panel each."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from wordtide.analysis.shares.report.plot import Line, Plot, Scale
 from wordtide.core.wording import day
-from wordtide.display.canvas import Canvas, fitted, text_width
+from wordtide.display.canvas import LABEL_SIZE, Canvas, fitted, text_width
 from wordtide.display.days import Window
-from wordtide.display.palette import INK, MUTED
-
-_ON_SCREEN, _IN_PRINT = 12, 8.5
+from wordtide.display.palette import INK
 
 
 class Panel(NamedTuple):
@@ -37,14 +35,7 @@ class Figure(ABC):
 
     def draw(self, width: int) -> Canvas:
         canvas = Canvas(width)
-        return canvas.finish(self._body(canvas, 0, _ON_SCREEN))
-
-    def draw_for_paper(self, width: int) -> Canvas:
-        """It stands alone. The title and the note can be cropped off, and set as a caption."""
-        canvas = Canvas(width)
-        top = canvas.paragraph(0, self.title, 10.5, INK, "bold") + 6
-        bottom = self._body(canvas, top, _IN_PRINT)
-        return canvas.finish(canvas.paragraph(bottom + 6, self.note, 7.5, INK))
+        return canvas.finish(self._body(canvas, 0, LABEL_SIZE))
 
     @abstractmethod
     def _body(self, canvas: Canvas, top: float, size: float) -> float:
@@ -72,7 +63,29 @@ class OverTime(Figure):
         y_title = fitted(self.share_title, size, max(floor - top, 14 * size))
         canvas.text(size, (top + floor) / 2, y_title, size, INK, ha="center", rotation=90)
         canvas.text((left + right) / 2, bottom + size, self.x_title, size, INK, ha="center")
+        self._record(canvas)
         return bottom + 1.5 * size
+
+    def _record(self, canvas: Canvas) -> None:
+        """Where each panel is a measure, a row names that too."""
+        lines = [(panel.title, line) for panel in self.panels for line in panel.lines]
+        if self.backdrop and self.backdrop.has_firm_stretch:
+            firm = [point for point in self.backdrop.points if not point.is_thin]
+            lines.append(("", self.backdrop._replace(points=firm)))
+        for title, line in lines:
+            for point in line.points:
+                canvas.record(
+                    **({"measure": title} if title and not self.backdrop else {}),
+                    group=line.name,
+                    first_day=point.first_day,
+                    last_day=point.last_day,
+                    posts=point.posts,
+                    matching=point.matching,
+                    share=point.share,
+                    low=None if point.is_thin else point.low,
+                    high=None if point.is_thin else point.high,
+                    is_partial=point.is_partial,
+                )
 
     def _single(self, canvas: Canvas, top: float, size: float) -> "_Extent":
         lines = self.panels[0].lines
@@ -159,8 +172,7 @@ def _tick_room(scale: Scale, size: float) -> float:
 def _key(canvas: Canvas, x: float, y: float, name: str, line: Line, size: float) -> None:
     """A line's name, after a piece of it."""
     canvas.line([x, x + 1.8 * size], [y, y], line.look.colour, size / 7.5, line.look.dashes)
-    colour = line.look.colour if line.look.colour != MUTED else INK
-    canvas.text(x + 2.2 * size, y + size / 3, name, size, colour, weight="bold")
+    canvas.text(x + 2.2 * size, y + size / 3, name, size, INK, weight="bold")
 
 
 def _last_share(line: Line) -> float:

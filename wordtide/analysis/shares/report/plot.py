@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from matplotlib.path import Path as Outline
 
-from wordtide.analysis.shares.report.looks import Look
 from wordtide.analysis.shares.report.numbers import interval, share
 from wordtide.core.wording import period
 from wordtide.display import palette
 from wordtide.display.canvas import Canvas, Paint
 from wordtide.display.days import DayAxis, Window
+from wordtide.display.looks import Look
 
 # A share of fewer posts moves by over three points with each one.
 FEW_POSTS = 30
@@ -129,6 +129,7 @@ class Plot:
     def draw(self, lines: Sequence[Line]) -> None:
         """Every band lies under every line, and the first line on top."""
         for line in lines:
+            self.canvas.colour_of(line.look)
             self._band(line, 0.1 if lines[2:] else 0.17)
         for line in reversed(lines):
             self._line(line)

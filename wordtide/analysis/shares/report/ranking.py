@@ -7,9 +7,9 @@ from math import ceil
 from wordtide.analysis.shares.report.figures import Figure
 from wordtide.analysis.shares.report.numbers import interval, share
 from wordtide.analysis.shares.report.plot import FEW_POSTS, Scale
-from wordtide.analysis.shares.report.records import Share
+from wordtide.analysis.shares.report.records import ALL_POSTS, Share
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
-from wordtide.display.palette import INK, MUTED, RULE, SOURCES
+from wordtide.display.palette import ESTIMATE, INK, INTERVAL, MUTED, RULE
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,16 @@ class Ranking(Figure):
         for place, (group, name) in enumerate(zip(self.groups, names, strict=True)):
             column, y = place // rows, round(top + (place % rows + 0.6) * step, 1)
             canvas.text(x(column, 0) - size / 2, y + size / 3, name, size, INK, ha="right")
-            canvas.line([x(column, group.low or 0), x(column, group.high or 0)], [y, y], SOURCES[1], size / 8)
-            paint = Paint(SOURCES[0]) if group.posts >= FEW_POSTS else Paint("#ffffff", SOURCES[0])
+            canvas.line([x(column, group.low or 0), x(column, group.high or 0)], [y, y], INTERVAL, size / 8)
+            paint = Paint(ESTIMATE) if group.posts >= FEW_POSTS else Paint("#ffffff", ESTIMATE)
+            canvas.record(
+                group=group.group,
+                posts=group.posts,
+                matching=group.matching,
+                share=group.share,
+                low=group.low,
+                high=group.high,
+            )
             tip = f"{group.group}: {share(group.share)} ({interval(group.low, group.high)}) of {group.size}"
             if group.share <= scale.top:
                 canvas.dot(x(column, group.share), y, size / 4, paint, tip)
@@ -46,5 +54,6 @@ class Ranking(Figure):
                 canvas.text(
                     x(column, 1), y + size / 3, f"{share(group.share)} →", size, INK, ha="right", tip=tip
                 )
+        canvas.record(group=ALL_POSTS, share=self.overall)
         canvas.text(canvas.width / 2, floor + 3 * size, self.share_title, size, INK, ha="center")
         return floor + 3.5 * size

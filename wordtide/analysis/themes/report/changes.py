@@ -115,7 +115,7 @@ def _tanglegram(reader: Reader, comparison: Comparison, themes: ThemesBySlice) -
     return Tanglegram(
         pruned(shared, branches_of(reader, a.slice)),
         pruned([of_b[term.word] for term in shared], branches_of(reader, b.slice)),
-        (a.label, b.label),
+        (a, b),
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import cast
 
-from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches
+from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches, record_tree
 from wordtide.analysis.themes.report.reading import Theme
 from wordtide.core.wording import counted, percent, rounded
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
@@ -26,10 +27,10 @@ class Dendrogram:
         foot = width * (0.56 if is_wide else 0.5)
         rows: dict[str, float] = {}
         y = float(_TOP)
-        for theme, group in groupby(self.root.leaves, lambda leaf: leaf.theme or 0):
+        for number, group in groupby(self.root.leaves, lambda leaf: leaf.theme or 0):
             words = [leaf.word for leaf in group]
             rows |= {word: y + _ROW * (row + 0.5) + 2 for row, word in enumerate(words)}
-            self._draw_theme(canvas, theme, words, foot + 4, y, is_wide=is_wide)
+            self._draw_theme(canvas, number, words, foot + 4, y, is_wide=is_wide)
             y += _ROW * len(words) + 4 + _GAP
 
         def across(height: float) -> float:
@@ -49,6 +50,10 @@ class Dendrogram:
                 canvas.dot(x, row, 2.5, Paint(theme_colour(child.theme) if child.theme else MUTED), tip)
                 if x - across(node.height) > text_width(support, 9) + 2:
                     canvas.text(x - 4, row - 3, support, 9, ha="right")
+        record_tree(canvas, self.root)
+        for row in canvas.rows:
+            theme = self.themes[cast(int, row["theme"])] if row["word"] else None
+            row |= {"theme_share": theme and theme.share, "theme_terms": theme and theme.terms}
         return canvas.finish(y)
 
     def _draw_theme(

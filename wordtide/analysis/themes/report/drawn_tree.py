@@ -72,6 +72,22 @@ def pruned(terms: Iterable[Term], branches: Iterable[Branch]) -> Node:
     return root
 
 
+def record_tree(canvas: Canvas, root: Node, **cells: str) -> None:
+    """A row for each leaf and join that is drawn, with the number of the join above it."""
+    numbers = {id(node): number for number, node in enumerate(root.walk(), 1)}
+    parents = {id(child): numbers[id(node)] for node in root.walk() for child in node.children}
+    for node in root.walk():
+        canvas.record(
+            **cells,
+            node=numbers[id(node)],
+            parent=parents.get(id(node)),
+            word=node.word,
+            theme=node.theme,
+            distance=node.height,
+            support=node.support,
+        )
+
+
 def draw_branches(
     canvas: Canvas, root: Node, rows: Mapping[str, float], across: Callable[[float], float]
 ) -> None:

@@ -9,7 +9,7 @@ from matplotlib.path import Path as Outline
 
 from wordtide.analysis.themes.report.reading import Theme
 from wordtide.core.wording import percent
-from wordtide.display.canvas import Canvas, Paint, fitted
+from wordtide.display.canvas import Canvas, Cell, Paint, fitted
 from wordtide.display.palette import INK, theme_colour, tint
 from wordtide.display.records import Burst
 
@@ -46,12 +46,30 @@ class ThemeFlow:
 
     def draw(self, width: int) -> Canvas:
         """Past a few bursts it goes on in a band below, which starts from the last burst again."""
-        canvas, across, y = Canvas(width), min(4 if width > 600 else 2, len(self.bursts)), 0.0
+        canvas, across, y = (
+            Canvas(width),
+            min(4 if width > 900 else 3 if width > 600 else 2, len(self.bursts)),
+            0.0,
+        )
         columns = self._arranged()
         for start in range(0, len(columns) - 1, across - 1):
             band = list(zip(self.bursts, columns, strict=True))[start : start + across]
             y = self._draw_band(canvas, band, width / across, y) + 28
+        self._record(canvas)
         return canvas.finish(y - 28)
+
+    def _record(self, canvas: Canvas) -> None:
+        """A row for each bar, and one for each ribbon that reaches it."""
+        earlier: set[int] = set()
+        for burst, themes in zip(self.bursts, self.themes, strict=True):
+            for theme, links, fates in themes:
+                bar: dict[str, Cell] = {"burst": burst.title, "theme": theme.number, "name": theme.name}
+                canvas.record(
+                    kind="theme", **bar, share=theme.share, terms=theme.terms, fate=", ".join(fates)
+                )
+                for number in sorted(earlier & links.keys()):
+                    canvas.record(kind="ribbon", **bar, terms=links[number], from_theme=number)
+            earlier = {flowing.theme.number for flowing in themes}
 
     def _arranged(self) -> list[list[_Bar]]:
         """Each burst's bars from the top: level with the themes that they came from, in the colour of the nearest."""
@@ -89,8 +107,8 @@ class ThemeFlow:
         for place, (earlier, later) in enumerate(pairwise(columns)):
             self._draw_ribbons(canvas, earlier, later, place * step + _BAR, (place + 1) * step)
         for place, (burst, _) in enumerate(band):
-            x = place * step
-            canvas.text(x, top + 14, f"Burst {burst.letter}", 13, INK, weight="bold")
+            x, name = place * step, burst.name if burst.words else "Burst"
+            canvas.text(x, top + 14, fitted(name, 12, step / 1.12 - 8), 12, INK, weight="bold")
             canvas.text(x, top + 31, fitted(burst.period, 11, step - 6), 11)
             if not columns[place]:
                 canvas.text(x, top + _HEAD + 11, "Too little for a tree", style="italic")

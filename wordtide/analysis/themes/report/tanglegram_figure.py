@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches
+from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches, record_tree
 from wordtide.display.canvas import Canvas, fitted
 from wordtide.display.palette import INK, theme_colour, tint
+from wordtide.display.records import Slice
 
-_ROW, _TOP, _ROUNDS = 16, 30, 4
+_ROW, _TOP, _ROUNDS = 16, 40, 4
 
 
 @dataclass(frozen=True)
@@ -15,17 +16,17 @@ class Tanglegram:
 
     a: Node
     b: Node
-    titles: tuple[str, str]
+    sides: tuple[Slice, Slice]
 
     def draw(self, width: int) -> Canvas:
         for _ in range(_ROUNDS):
             self.b.follow(self.a)
             self.a.follow(self.b)
         canvas = Canvas(width)
-        tree, label, size = (280, 130, 12) if width > 600 else (52, 92, 10)
+        tree, label, size = (0.28 * width, 130, 12) if width > 600 else (52, 92, 10)
         left, right = (
-            self._draw_side(canvas, root, title, tree, label, size, is_left=root is self.a)
-            for root, title in zip((self.a, self.b), self.titles, strict=True)
+            self._draw_side(canvas, root, side, tree, label, size, is_left=root is self.a)
+            for root, side in zip((self.a, self.b), self.sides, strict=True)
         )
         for leaf in self.a.leaves:
             ends = [left[leaf.word], right[leaf.word]]
@@ -36,22 +37,17 @@ class Tanglegram:
 
     @staticmethod
     def _draw_side(
-        canvas: Canvas, root: Node, title: str, tree: float, label: float, size: float, *, is_left: bool
+        canvas: Canvas, root: Node, side: Slice, tree: float, label: float, size: float, *, is_left: bool
     ) -> dict[str, float]:
         def mirrored(x: float) -> float:
             return x if is_left else canvas.width - x
 
         rows = {leaf.word: _TOP + _ROW * (row + 0.5) for row, leaf in enumerate(root.leaves)}
         align = "left" if is_left else "right"
-        canvas.text(
-            mirrored(0),
-            14,
-            fitted(title, size + 1, canvas.width / 2 - 8),
-            size + 1,
-            INK,
-            ha=align,
-            weight="bold",
-        )
+        room = canvas.width / 2 - 8
+        canvas.text(mirrored(0), 14, fitted(side.name, size, room / 1.1), size, INK, ha=align, weight="bold")
+        canvas.text(mirrored(0), 29, fitted(side.period, size - 1, room), size - 1, ha=align)
+        record_tree(canvas, root, tree=side.title)
         draw_branches(canvas, root, rows, lambda height: mirrored(tree - (tree - 2) * root.reach(height)))
         for leaf in root.leaves:
             y = rows[leaf.word] + 4

@@ -1,0 +1,79 @@
+"""A figure that stands alone: drawn for a width on paper, with its title and its caption, and its numbers as CSV."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, replace
+
+from wordtide.core.figure_settings import Figures, OneFigure, fitting_font_size, in_points
+from wordtide.core.spreadsheets import defused
+from wordtide.core.wording import visible
+from wordtide.display.canvas import LABEL_SIZE, MARGIN, Canvas, Cell, Draw
+from wordtide.display.palette import INK
+
+_TITLE_SIZE, _NOTE_SIZE, _LONGEST_NAME = 14.5, 11, 46
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    """Its key under [figures.named], and the stem of its files."""
+    draw: Draw
+    title: str
+    note: str = ""
+
+    def as_set(self, settings: Figures) -> "Layout":
+        own = settings.named.get(self.name, OneFigure())
+        title = (self.title if settings.titles else "") if own.title is None else own.title
+        has_note = settings.notes if own.note is None else own.note
+        return Layout(title, has_note, own.width or settings.width, settings.font_size)
+
+    def printed(self, layout: "Layout") -> Canvas:
+        """Drawn anew for its width, so that the type has the size that was asked for."""
+        scale = fitting_font_size(layout.width, layout.font_size) / LABEL_SIZE
+        across = in_points(layout.width) / scale
+        canvas = self.draw(int(across - 2 * MARGIN))
+        canvas.scale = in_points(layout.width) / (canvas.width + 2 * MARGIN)
+        if layout.title:
+            canvas.top = -Canvas(canvas.width).paragraph(0, layout.title, _TITLE_SIZE, INK, "bold") - 8
+            canvas.paragraph(canvas.top, layout.title, _TITLE_SIZE, INK, "bold")
+        if layout.has_note and self.note:
+            canvas.finish(canvas.paragraph(canvas.height + 8, self.note, _NOTE_SIZE, INK))
+        return canvas
+
+    def with_note(self, note: str) -> "Sheet":
+        return replace(self, note=note)
+
+
+@dataclass(frozen=True)
+class Layout:
+    title: str
+    has_note: bool
+    width: float | str
+    font_size: float
+
+
+def name_from(words: str) -> str:
+    """`masks-by-party-and-week`."""
+    return "-".join(re.findall(r"\w+", words.lower()))[:_LONGEST_NAME].rstrip("-") or "figure"
+
+
+def as_csv(canvas: Canvas) -> str:
+    """The numbers that it shows. A column is empty in the rows that it does not apply to."""
+    columns = list(dict.fromkeys(column for row in canvas.rows for column in row))
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [columns, *([_written(row.get(column)) for column in columns] for row in canvas.rows)]
+    )
+    return text.getvalue()
+
+
+def _written(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return defused(visible(cell))
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, float):
+        # Six digits are finer than any figure, and a count or a large value keeps all of its own.
+        return "" if cell != cell else f"{cell:.6g}" if abs(cell) < 1e5 else f"{cell:.15g}"
+    return "" if cell is None else str(cell)

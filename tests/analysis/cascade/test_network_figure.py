@@ -9,6 +9,7 @@ from matplotlib.text import Text
 from wordtide.analysis.cascade.report import section as domains
 from wordtide.analysis.cascade.report.network_figure import Edge, Network
 from wordtide.analysis.cascade.report.reading import DomainWord
+from wordtide.display.canvas import MARGIN
 from wordtide.display.printing import figure_of, figure_style
 from wordtide.display.reading import Reader
 from wordtide.display.svg import WIDTHS
@@ -33,13 +34,13 @@ def crowded_network(subthemes):
     return Network.thinned("seed", words, [Edge(*pair, chance.randint(3, 99)) for pair in sorted(pairs)], {})
 
 
-@pytest.mark.parametrize("width", WIDTHS.values())
+@pytest.mark.parametrize("width", [*WIDTHS.values(), 710])
 @pytest.mark.parametrize("subthemes", [1, 3, 20])
 def test_labels_stay_apart_and_inside_as_matplotlib_measures_them(subthemes, width):
     with figure_style():
         canvas = crowded_network(subthemes).draw(width)
         renderer = FigureCanvasAgg(figure := figure_of(canvas)).get_renderer()
-        boxes = [text.get_window_extent(renderer).translated(-8, -8) for text in figure.findobj(Text)]
+        boxes = [text.get_window_extent(renderer).translated(-MARGIN, -MARGIN) for text in figure.findobj(Text)]
     assert len(boxes) == 72 + subthemes
     assert not [pair for pair in combinations(boxes, 2) if pair[0].overlaps(pair[1])]
     assert all(0 <= box.x0 < box.x1 <= width and 0 <= box.y0 < box.y1 <= canvas.height for box in boxes)

@@ -6,10 +6,10 @@ from helpers.small_study import data_of, text_of, typed
 from helpers.typed_shares import TypedShares
 
 from wordtide.analysis.shares.report.findings import tell
-from wordtide.analysis.shares.report.looks import looks_of
 from wordtide.analysis.shares.report.numbers import points, share
 from wordtide.analysis.shares.report.section import gather
 from wordtide.display.canvas import Box, Dot, Shape, Text, text_width
+from wordtide.display.looks import looks_of
 from wordtide.report.figures import figures
 from wordtide.report.methods import write_methods
 from wordtide.report.page import render_section
@@ -353,9 +353,9 @@ def test_many_groups_and_measures_stay_small_and_within_their_figures():
     assert "Not drawn: 39 smaller groups, with 18,564 posts." in figure.note
     for canvas in (
         figure.draw(350),
-        figure.draw_for_paper(470),
+        figure.draw(710),
         ranking.draw(350),
-        ranking.draw_for_paper(470),
+        ranking.draw(710),
     ):
         for mark in canvas.marks:
             if isinstance(mark, Box | Dot | Text):

@@ -1,0 +1,110 @@
+// A selection's trend, and the table of its groups.
+{
+  const MOST_DAYS = { day: 92, week: 1500, month: Infinity };
+
+  // Unless the address says, periods are as short as leaves the chart readable.
+  BENCH.everyOf = (view, selections, overview) => {
+    if (Object.hasOwn(MOST_DAYS, view.every)) return view.every;
+    const ends = selections.flatMap(({ slice = "all", from, to }) => {
+      const { first_day: first, last_day: last } = overview.slices.find(({ name }) => name === slice) ?? overview;
+      return [from > first ? from : first, to < last ? to : last].map(BENCH.dayNumber);
+    });
+    return Object.keys(MOST_DAYS).find((every) => Math.max(...ends) - Math.min(...ends) < MOST_DAYS[every]) ?? "week";
+  };
+
+  // The share of posts that are all that they are a share of is always 100%.
+  BENCH.showOf = (view, ...totals) => (["share", "posts"].includes(view.show) ? view.show : totals.some(({ posts, of }) => posts === of) ? "posts" : "share");
+
+  BENCH.trendControls = (show, every) => [
+    html("span", { class: "with-term" }, BENCH.switches("Show", [["share", "Share"], ["posts", "Count"]], show, (value) => BENCH.change({ view: { show: value } })), BENCH.explain("share")),
+    BENCH.switches("Periods", [["day", "Day"], ["week", "Week"], ["month", "Month"]], every, (value) => BENCH.change({ view: { every: value } })),
+  ];
+
+  BENCH.trendName = (show, every) => (show === "share" ? `Share of posts, by ${every}` : `Posts a ${every}`);
+  BENCH.dragHint = () => html("span", { class: "quiet hint" }, "Click or drag to keep only some days.");
+
+  function hiddenOf(view) {
+    try {
+      return [...JSON.parse(view.hidden ?? "[]")];
+    } catch {
+      return [];
+    }
+  }
+
+  // The other groups, by name where all are known. Else the whole, of which a comparison takes the rest.
+  function othersOf(trend, selection, group) {
+    const others = trend.groups.filter((each) => each !== group).map(({ value }) => value ?? "");
+    return trend.groups_left_out ? selection : BENCH.withValues(selection, trend.by, others);
+  }
+
+  function groupsTable(trend, selection, looks) {
+    const isAll = trend.posts === trend.of, partOf = (group) => (isAll ? group.posts / (trend.posts || 1) : group.share ?? 0);
+    const largest = Math.max(...trend.groups.map(partOf)) || 1, elsewhere = { by: null, hidden: null };
+    const row = (group, place) => html(
+      "tr", {},
+      html("th", { scope: "row" }, BENCH.swatch(looks[place]), BENCH.link(html("bdi", {}, group.label), () => BENCH.change({ selection: group.selection, view: elsewhere }), { title: "Keep only this group", "data-focus": `only ${place}` })),
+      html("td", { class: "n" }, number(group.posts)),
+      !isAll && html("td", { class: "n quiet" }, number(group.of)),
+      html("td", { class: "n" }, BENCH.percent(isAll ? partOf(group) : group.share)),
+      html("td", { class: "roomy meter" }, html("i", { style: `width: ${(100 * partOf(group)) / largest}%; background: ${looks[place].colour}` })),
+      !isAll && html("td", { class: "roomy quiet" }, BENCH.interval(group)),
+      html("td", { class: "n" }, trend.groups.length > 1 && BENCH.link(
+        "Compare", () => BENCH.change({ selection: group.selection, versus: othersOf(trend, selection, group), view: elsewhere }, { scroll: "top" }),
+        { "aria-label": `Compare ${group.label} with the other groups`, "data-focus": `compare ${place}` },
+      )),
+    );
+    const head = (text, more = {}, term = null) => html("th", { scope: "col", class: "n", ...more }, text, term && BENCH.explain(term));
+    return html(
+      "table", { class: "groups-table" },
+      html("thead", {}, html(
+        "tr", {}, head(html("bdi", {}, trend.by), { class: null }), head("Posts"), !isAll && head("Of all its posts"), head(isAll ? "Of these posts" : "Share"),
+        html("td", { class: "roomy" }), !isAll && head("95% interval", { class: "roomy" }, "95% interval"), html("td"),
+      )),
+      html("tbody", {}, trend.groups.map(row)),
+    );
+  }
+
+  BENCH.drawTrend = async ({ selection, view }, { ask, signal }) => {
+    const overview = await ask("overview"), by = view.by ?? null, every = BENCH.everyOf(view, [selection], overview);
+    const asked = { selection, by, every };
+    const variables = overview.variables.filter(({ name, values }) => values.length > 1 || name === by).map(({ name }) => [name, name]);
+    const grouping = (variables.length || by) && BENCH.choice("By", "by", [["", "nothing"], ...variables], by ?? "", (value) => BENCH.change({ view: { by: value, hidden: null } }));
+    let trend = await ask("trend", asked).catch((error) => (BENCH.isRefusal(error) ? error : Promise.reject(error)));
+    if (trend instanceof Error) return [html("div", { class: "controls" }, BENCH.trendControls(view.show, every), grouping), BENCH.failure(trend)];
+    if (!trend.periods.length) return null;
+
+    const show = BENCH.showOf(view, trend), hidden = by ? hiddenOf(view) : [];
+    const looks = trend.groups.map(({ value }, place) => lookOf(by, value, place));
+    const seriesOf = ({ groups }) => groups.map((group, place) => ({ ...group, look: looks[place] })).filter(({ value }) => !hidden.includes(value));
+    const onDays = (from, to) => BENCH.change({ selection: { ...selection, from, to }, view: { every: null } });
+    const name = BENCH.trendName(show, every), chart = BENCH.chart({ name, periods: trend.periods, series: seriesOf(trend), show, onDays });
+
+    const toggle = (value) => {
+      const now = hidden.includes(value) ? hidden.filter((each) => each !== value) : [...hidden, value];
+      BENCH.change({ view: { hidden: now.length ? JSON.stringify(now) : null } }, { replace: true });
+    };
+    const legend = by && trend.groups.map(({ value, label }, place) => html(
+      "label", {}, html("input", { type: "checkbox", checked: !hidden.includes(value) && "", "data-focus": `group ${place}`, onchange: () => toggle(value) }), BENCH.swatch(looks[place]), html("bdi", {}, label),
+    ));
+    const table = html("div", { class: "scroll" }, by && groupsTable(trend, selection, looks));
+
+    // Intervals take longer, so they are added to the chart when they come. Without them it is still right.
+    if (trend.posts < trend.of) {
+      ask("trend", { ...asked, intervals: true }).then((fuller) => {
+        if (signal.aborted) return;
+        trend = fuller;
+        chart.update(seriesOf(trend));
+        if (by) BENCH.refill(table, groupsTable(trend, selection, looks));
+      }, () => {});
+    }
+    const saving = html("span", { class: "last" }, trendSaveControl(() => ({ selection, by, every, show, hidden })));
+    return [
+      html("div", { class: "controls" }, html("h3", {}, name), BENCH.trendControls(show, every), grouping, saving),
+      legend && html("div", { class: "controls key legend" }, legend),
+      chart.node,
+      html("div", { class: "chart-foot" }, chart.key, BENCH.dragHint()),
+      by && [table, html("div", { class: "controls table-foot" }, html("span", { class: "note" }, trend.groups_left_out ? `The ${trend.groups.length} largest groups. ${number(trend.groups_left_out)} more are left out.` : ""), BENCH.csvButton("groups", { ...asked, intervals: true }))],
+      BENCH.notes(trend.notes.filter((note) => !BENCH.told.has(note))),
+    ];
+  };
+}

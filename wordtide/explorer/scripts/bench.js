@@ -35,6 +35,8 @@ function explore(selection, more = {}) {
 
   BENCH.button = (text, onclick, more = {}) => html("button", { class: "action", type: "button", onclick, ...more }, text);
   BENCH.link = (text, onclick, more = {}) => BENCH.button(text, onclick, { class: "link", ...more });
+  // No query finds some counted words, and those open nothing.
+  BENCH.word = (word, onclick, title) => (onclick ? BENCH.link(html("bdi", {}, BENCH.spaced(word)), onclick, { title }) : html("bdi", {}, BENCH.spaced(word)));
   BENCH.notes = (notes = []) => notes.map((note) => html("p", { class: "note" }, note));
 
   // Replaces a node's children. The focus stays with the control of the same `data-focus`.

@@ -12,13 +12,13 @@
     const plain = (text, classes = "n roomy") => html("th", { scope: "col", class: classes }, text);
     const line = (row) => html(
       "tr", {},
-      html("th", { scope: "row" }, BENCH.link(html("bdi", {}, BENCH.spaced(row.word)), () => open(row), { title: "Open its concordance" })),
+      html("th", { scope: "row" }, BENCH.word(row.word, row.selection && (() => open(row)), "Open its concordance")),
       html("td", { class: "roomy meter" }, html("i", { style: `width: ${Math.max((100 * row[sort]) / largest, 0)}%` })),
       html("td", { class: "n" }, score(row.log_dice, 1)),
       html("td", { class: sort === "log_likelihood" ? "n" : "n roomy" }, score(row.log_likelihood, 0)),
       html("td", { class: "n" }, number(row.texts)),
       [row.left, row.right, ...(hasAuthors ? [row.authors] : [])].map((count) => html("td", { class: "n roomy quiet" }, number(count))),
-      html("td", { class: "n opens" }, number(row.posts)),
+      html("td", { class: "n opens" }, row.selection ? number(row.posts) : "–"),
     );
     return html("div", { class: "scroll" }, html(
       "table", { class: "collocates" },

@@ -6,10 +6,10 @@
   const isSame = (a, b) => paramsOf(BENCH.tidy(a)) === paramsOf(BENCH.tidy(b));
 
   // The other posts within the same limits. Where no query can say that, it is a set that holds the selection.
-  function restOf(selection, base) {
+  function restOf(selection, { base, posts, of }) {
     const { query, ...limits } = selection;
     if (query) return { ...limits, query: `NOT (${query})` };
-    return isSame(selection, base) ? {} : base;
+    return base && posts < of ? base : {};
   }
 
   function periodBefore({ from, to }) {
@@ -17,7 +17,7 @@
     return { from: BENCH.isoOf(2 * first - last - 1), to: BENCH.isoOf(first - 1) };
   }
 
-  BENCH.compareButton = (selection, { base }, overview) => BENCH.button("Compare with…", () => {
+  BENCH.compareButton = (selection, total, overview) => BENCH.button("Compare with…", () => {
     const start = (versus) => { dialog.close(); BENCH.change({ versus }, { scroll: "top" }); };
     const way = (text, hint, versus) => html("li", {}, BENCH.button(text, () => start(versus)), html("small", {}, hint));
     const others = [...BENCH.valuesOf(selection)].flatMap(([name, chosen]) => {
@@ -31,7 +31,7 @@
     const dialog = formDialog({
       title: "Compare with", submit: "Compare",
       body: [
-        html("ul", { class: "ways" }, !isSame(selection, {}) && way("The rest", query ? "The other posts within the same limits" : "The other posts", restOf(selection, base)), others, before && way("The days before", BENCH.titleOf(before), before)),
+        html("ul", { class: "ways" }, !isSame(selection, {}) && way("The rest", query ? "The other posts within the same limits" : "The other posts", restOf(selection, total)), others, before && way("The days before", BENCH.titleOf(before), before)),
         html("label", { class: "field" }, "Another word, phrase or query", html("input", { name: "query", value: query ?? "", autocapitalize: "none", autocomplete: "off", onfocus: (event) => event.target.select() }), html("small", {}, "It starts with the same limits. You can then change those of either side.")),
       ],
       onSubmit: (form) => start({ ...limits, query: form.elements.query.value.trim() }),
@@ -96,7 +96,7 @@
     const open = (row) => openPosts(BENCH.spaced(row.word), [{ selection: row.selection_a, name: names[0] }, { selection: row.selection_b, name: names[1] }]);
     const line = (row) => html(
       "tr", {},
-      html("th", { scope: "row" }, BENCH.link(html("bdi", {}, BENCH.spaced(row.word)), () => open(row), { title: "Read its posts on both sides" })),
+      html("th", { scope: "row" }, BENCH.word(row.word, row.selection_a && row.selection_b && (() => open(row)), "Read its posts on both sides")),
       [[row.share_a, row.a], [row.share_b, row.b]].map(([share, posts], side) => html("td", { class: side === place ? "n" : "n quiet", title: counted(posts, "distinct post") }, BENCH.percent(share))),
       html("td", { class: "n", title: `95% interval: ${times(row.ratio_low)} to ${times(row.ratio_high)}` }, row.a && row.b ? `${times(row.ratio)}×` : "only here"),
       html("td", { class: "n quiet" }, row.q < 0.001 ? "<0.001" : row.q.toFixed(3)),
@@ -124,7 +124,7 @@
     const outcome = `${number(found.significant)} of the ${counted(found.tested, "word")} that were tested ${found.significant === 1 ? "differs" : "differ"} by more than chance.`;
     return [
       found.periods.length && trends(found, names, view),
-      html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), listed && BENCH.csvButton("compare", asked)),
+      html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), listed && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
       html("p", { class: "guide" }, found.tested && [outcome, " "], listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
       found.tested && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names))),
       BENCH.notes([[found.compared, found.test].filter(Boolean).join(" "), ...found.notes]),

@@ -4,18 +4,18 @@
   // The notes that the total shows, which the trend then leaves out.
   BENCH.told = new Set();
 
-  BENCH.totalSentence = ({ posts, of, share, authors, base }) => {
-    const limits = BENCH.limitsOf(BENCH.tidy(base ?? {})), whole = limits.length ? `the ${number(of)} within these limits` : `all ${number(of)} in the study`;
-    if (!posts) return html("p", { class: "sum", role: "status" }, html("b", { "data-total": 0 }, "No post"), of ? ` matches, of ${whole}.` : " is within these limits.");
+  BENCH.totalSentence = ({ posts, of, share, authors, share_of: named }) => {
+    const whole = named.replace(/^(all|the|those) /, (start) => `${start}${number(of)} `);
+    if (!posts) return html("p", { class: "sum", role: "status" }, html("b", { "data-total": 0 }, "No post"), of ? ` among ${whole}.` : " is within these limits.");
     return html(
       "p", { class: "sum", role: "status" },
       html("b", { "data-total": posts }, counted(posts, "post")), authors && ` by ${counted(authors, "author")}`,
-      posts < of ? [posts === 1 ? " matches: " : " match: ", html("b", {}, BENCH.percent(share)), ` of ${whole}.`] : ".",
+      posts < of ? [". That is ", html("b", {}, BENCH.percent(share)), ` of ${whole}.`] : ".",
     );
   };
 
   BENCH.command = (selection, { command }) => BENCH.link("As a command", () => {
-    const text = html("pre", { class: "command" }, command.startsWith("wordtide") ? command : `wordtide posts DIR ${command}`);
+    const text = html("pre", { class: "command" }, `wordtide posts DIR ${command}`);
     const copy = BENCH.button("Copy", () => {
       getSelection().selectAllChildren(text);
       copy.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
@@ -52,13 +52,13 @@
   };
 
   BENCH.drawForms = async (selection, { ask }) => {
-    const { forms } = await ask("concordance", BENCH.concordanceAsked(selection));
+    const { forms, forms_left_out: leftOut } = await ask("concordance", BENCH.concordanceAsked(selection));
     const item = ({ form, posts, selection: own }) => html(
       "span", { class: "form" }, own && forms.length > 1 ? BENCH.link(html("bdi", {}, form), () => BENCH.change({ selection: own }), { title: "Keep only this form" }) : html("bdi", {}, form), " ", html("small", {}, number(posts)),
     );
-    const more = BENCH.link(`${number(forms.length - MOST_FORMS)} more`, () => {
+    const more = BENCH.link(`${number(forms.length + leftOut - MOST_FORMS)} more`, () => {
       const rest = forms.slice(MOST_FORMS).map(item);
-      more.replaceWith(...rest);
+      more.replaceWith(...rest, leftOut ? html("small", {}, `and ${counted(leftOut, "rarer form")}`) : "");
       rest[0].querySelector("button")?.focus();
     });
     return forms.length && html("div", { class: "forms" }, html("span", { class: "quiet" }, "Written as", BENCH.explain("form")), forms.slice(0, MOST_FORMS).map(item), forms.length > MOST_FORMS && more);

@@ -1,7 +1,5 @@
 // Numbers, days and selections in words.
 {
-  const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"], DAY = 86400000;
-
   BENCH.dayNumber = (iso) => Date.parse(iso) / DAY;
   BENCH.isoOf = (day) => new Date(day * DAY).toISOString().slice(0, 10);
   BENCH.dayParts = (iso) => {
@@ -30,7 +28,7 @@
 
   BENCH.bursts = (DATA.timeline?.bursts ?? []).map((burst) => {
     const start = BENCH.dayNumber(DATA.timeline.first);
-    return { ...burst, slice: `burst-${burst.letter}`, from: start + burst.from, to: start + burst.to };
+    return { ...burst, from: start + burst.from, to: start + burst.to };
   });
 
   BENCH.sliceTitle = (name) => {

@@ -25,8 +25,9 @@ from wordtide.analysis.slices.members import (
     seed_words,
     slice_conditions,
 )
-from wordtide.assets.slices import slice_members, slice_names
+from wordtide.assets.slices import bigram_tables, slice_members, slice_names, slice_texts, slices, word_counts
 from wordtide.assets.step import step
+from wordtide.assets.trial import Trial
 from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.seeds import SEED_SLICE, with_similar_words
@@ -81,6 +82,19 @@ def ego_networks(build: Build) -> None:
             build.write("unusable_seeds", _unusable(build, seed, names[seed]), seed)
         else:
             build.write("ego_networks", network, seed)
+
+
+def try_network(trial: Trial, seed: str) -> None:
+    """Make a seed's network anew, and first its slice where the study has none."""
+    searched = searched_slice(trial, seed)
+    if searched not in trial.parts_of("slice_texts"):
+        trial.make(slices, searched)
+        # A seed without posts gets no slice, and then its reason from `ego_networks`.
+        for earlier in (slice_texts, word_counts) if searched in slice_names(trial) else ():
+            trial.make(earlier, searched)
+    if searched in slice_names(trial):
+        trial.make(bigram_tables, searched)
+    trial.make(ego_networks, seed)
 
 
 def _unusable(build: Build, seed: str, searched: str) -> pl.DataFrame:

@@ -13,9 +13,9 @@ import polars as pl
 from wordtide.analysis.sensitivity.differences import Difference, domain_difference, pair_difference
 from wordtide.analysis.sensitivity.settings import MOVE_PAIRS, VARIED, Sensitivity
 from wordtide.analysis.sensitivity.variants import settings_read, variant_of
-from wordtide.assets.cascade import community_levels, ego_networks, searched_slice
+from wordtide.assets.cascade import community_levels, ego_networks, searched_slice, try_network
 from wordtide.assets.change import ztest_deltas
-from wordtide.assets.slices import bigram_tables, slice_texts, slices, word_counts
+from wordtide.assets.slices import bigram_tables, slice_texts, slices
 from wordtide.assets.step import step
 from wordtide.assets.trial import Trial
 from wordtide.core.errors import UserError
@@ -53,12 +53,8 @@ class _Subject(NamedTuple):
 
 def _domain(build: Build, trial: Trial, seed: str) -> tuple[int, Difference]:
     searched = searched_slice(trial, seed)
-    if searched not in build.parts_of("slice_texts"):  # The paper's preset gives a seed no slice of its own.
-        for earlier in (slices, slice_texts, word_counts):
-            trial.make(earlier, searched)
     if (trial.settings.pairs, trial.settings.preset) != (build.settings.pairs, build.settings.preset):
-        trial.make(bigram_tables, searched)
-        trial.make(ego_networks, seed)
+        try_network(trial, seed)
         for reason in trial.query("SELECT reason FROM unusable_seeds WHERE seed = $1", seed)["reason"]:
             raise UserError(reason)
     trial.make(community_levels, seed)

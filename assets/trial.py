@@ -32,6 +32,8 @@ class Trial(Build):
         """Make one slice, seed or comparison of a step's tables."""
         self.rebuilt = [part]
         step.build(self)
+        # Later steps look up the part, which the study may lack.
+        self.catalog.parts.setdefault(step.name, {}).setdefault(part, "")
 
     def path_of(self, table: str, part: str) -> Path:
         return self._drafts.get((table, part)) or super().path_of(table, part)

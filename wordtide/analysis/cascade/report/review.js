@@ -1,5 +1,6 @@
 // Unticking a domain's words, and saving the choices as review.toml.
-// The page knows review.toml only as it was at the last run, so the browser remembers each choice made since.
+// A file knows review.toml only as it was at the last run, so the browser remembers each choice made since.
+// The explorer writes each save to the study, and needs no such memory.
 {
   const HEAD = `# Your review of each seed's domain. It belongs beside study.toml, and you can edit it.
 # drop: words to take out. keep: words that stay, whatever the cascade finds.
@@ -26,6 +27,7 @@
   let choices = [];
 
   function recall() {
+    if (DATA.live) return;
     try {
       ({ asRun, choices } = JSON.parse(localStorage.getItem(STORE)) ?? { asRun, choices });
     } catch { /* The browser keeps nothing, and the choices last as long as the page. */ }
@@ -37,7 +39,7 @@
     // Once review.toml says something new about a word, that holds.
     choices = choices.filter((it) => same(it.from, runWith(it.seed, it.word)) && !(same(it.from, it.to) && same(it.from, it.saved)));
     try {
-      localStorage.setItem(STORE, JSON.stringify({ asRun, choices }));
+      if (!DATA.live) localStorage.setItem(STORE, JSON.stringify({ asRun, choices }));
     } catch { /* As above. */ }
     show();
   }
@@ -74,18 +76,37 @@
   const unsaved = () => choices.filter((it) => it.to !== it.saved && it.word !== null);
 
   // A domain that was neither changed nor saved keeps the entry that it had, and so its marks of new words.
-  function save(pressed) {
-    for (const review of reviews.filter((it) => it === pressed || unsaved().some(({ seed }) => seed === it.seed))) {
-      const dropped = new Set(chosenLists().get(review.seed)?.drop);
-      choose(review.seed, null, review.words.map(([word]) => word).filter((word) => !dropped.has(word)).sort());
+  const reviewed = (pressed) => reviews.filter((it) => it === pressed || unsaved().some(({ seed }) => seed === it.seed));
+
+  function seenIn(review) {
+    const dropped = new Set(chosenLists().get(review.seed)?.drop);
+    return review.words.map(([word]) => word).filter((word) => !dropped.has(word)).sort();
+  }
+
+  const saveChoices = (pressed) => (DATA.live && CAN_SAVE ? saveInStudy(pressed) : change(() => saveAsFile(pressed)));
+
+  async function saveInStudy(pressed) {
+    const sent = unsaved().map((choice) => [choice, choice.to]);
+    const domains = reviewed(pressed).map((review) => {
+      const chosen = (list) => sent.filter(([{ seed }, to]) => seed === review.seed && to === list).map(([{ word }]) => word);
+      return { seed: review.seed, keep: chosen("keep"), drop: chosen("drop"), neither: chosen(null), seen: seenIn(review) };
+    });
+    try {
+      await save("review_domains", { domains });
+      change(() => { for (const [choice, to] of sent) choice.saved = to; });
+    } catch (error) {
+      formDialog({ title: "The review was not saved", body: html("p", { class: "problem" }, error.message), submit: null });
     }
+  }
+
+  function saveAsFile(pressed) {
+    for (const review of reviewed(pressed)) choose(review.seed, null, seenIn(review));
     for (const choice of choices) choice.saved = choice.to;
     const tables = [...chosenLists()].map(([seed, lists]) => {
       const lines = Object.entries(lists).filter(([, words]) => words).map(([key, words]) => `${key} = ${listed(words)}\n`);
       return `\n[domains.${/^[\w-]+$/.test(seed) ? seed : JSON.stringify(seed)}]\n${lines.join("")}`;
     });
-    const href = URL.createObjectURL(new Blob([HEAD, ...tables], { type: "application/toml" }));
-    html("a", { href, download: "review.toml" }).click();
+    saveFile("review.toml", new Blob([HEAD, ...tables], { type: "application/toml" }));
   }
 
   const isTicked = (tick, list) => (list ? list === "keep" : tick.defaultChecked);
@@ -97,17 +118,17 @@
         tick.checked = isTicked(tick, choice ? choice.to : runWith(seed, tick.value));
       }
     }
-    const waiting = choices.filter((it) => it.word !== null).length;
+    const waiting = (DATA.live ? unsaved() : choices.filter((it) => it.word !== null)).length;
     banner.hidden = !waiting;
     banner.replaceChildren(
       unsaved().length ? `${counted(unsaved().length, "change")} not saved` : `${counted(waiting, "saved change")} not yet in a run`,
-      html("button", { class: "action save", onclick: () => change(() => save()) }, "Save review.toml"),
+      html("button", { class: "action save", onclick: () => saveChoices() }, DATA.live ? "Save the review" : "Save review.toml"),
       html("button", { class: "action", onclick: () => change(() => { choices = []; }) }, "Discard"),
     );
   }
 
   for (const review of reviews) {
-    review.article.querySelector(".save")?.addEventListener("click", () => change(() => save(review)));
+    review.article.querySelector(".save")?.addEventListener("click", () => saveChoices(review));
     for (const tick of review.ticks) {
       tick.addEventListener("change", () => change(() => {
         const from = runWith(review.seed, tick.value);

@@ -73,13 +73,7 @@ def gather(reader: Reader) -> DomainsContent | None:
 def _domain(reader: Reader, seed: str) -> ShownDomain:
     subthemes = subthemes_of(reader, seed)
     words = [word for subtheme in subthemes for word in subtheme.words]
-    # Ordered pairs come in both directions, and the network has one link for the two.
-    edges = reader.rows(
-        Edge,
-        "SELECT least(word_a, word_b) AS a, greatest(word_a, word_b) AS b, sum(weight) AS weight "
-        "FROM domain_edges WHERE seed = $1 GROUP BY ALL ORDER BY ALL",
-        seed,
-    )
+    edges = edges_of(reader, seed)
     members = {row.word for row in words}
     cascade, senses = levels.levels(reader, seed, members), levels.senses(reader, seed, members)
     reasons = Reasons(reader, seed, words, cascade)
@@ -102,6 +96,16 @@ def _domain(reader: Reader, seed: str) -> ShownDomain:
         posts=posts.gather(reader, seed, [row.word for row in words]),
         is_compared=any(row.company is not None for row in words),
         languages=general_languages(reader, seed),
+    )
+
+
+def edges_of(reader: Reader, seed: str) -> list[Edge]:
+    # Ordered pairs come in both directions, and the network has one link for the two.
+    return reader.rows(
+        Edge,
+        "SELECT least(word_a, word_b) AS a, greatest(word_a, word_b) AS b, sum(weight) AS weight "
+        "FROM domain_edges WHERE seed = $1 GROUP BY ALL ORDER BY ALL",
+        seed,
     )
 
 

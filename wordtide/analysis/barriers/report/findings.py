@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from wordtide.analysis.barriers.report.articles import articles_view
 from wordtide.analysis.barriers.report.reading import (
     Tally,
     has_languages_apart,
@@ -14,6 +15,7 @@ from wordtide.core.study import UNMATCHED_FILE
 from wordtide.core.wording import counted, listed, percent
 from wordtide.display.finding import Evidence, Finding
 from wordtide.display.reading import Reader
+from wordtide.display.selection import Events
 
 _BETWEEN = {
     "geographic": "across countries",
@@ -63,6 +65,10 @@ def _crossed(reader: Reader, totals: list[Tally]) -> Finding:
         " ".join(filter(None, basis)),
         f"{fix} {advice}".strip(),
         evidence=Evidence(_articles_that_crossed(reader, most.barrier), is_asked=True),
+        posts=[
+            (row.barrier, articles_view(reader.links, Events(row.barrier, "crossing"), row.crossing))
+            for row in known
+        ],
     )
 
 

@@ -5,11 +5,13 @@ from math import atanh, sqrt, tanh
 
 from wordtide.analysis.leads.report.order import orders
 from wordtide.analysis.leads.report.reading import Verdict, signed, verdicts
-from wordtide.analysis.leads.series import kind_of_groups
+from wordtide.analysis.leads.series import kind_of_groups, series_communities
 from wordtide.analysis.leads.settings import Leads, Series
 from wordtide.core.wording import counted
 from wordtide.display.finding import Evidence, Finding, sureness
+from wordtide.display.links import View
 from wordtide.display.reading import Reader
+from wordtide.display.selection import Limits, Selection
 
 _MOST_TOLD = 3
 
@@ -77,7 +79,22 @@ def _related(reader: Reader, told: list[Verdict], untold: int) -> Finding:
         basis += f" Nothing can be told of {counted(untold, 'other pair')}."
     is_careful = settings.prewhiten and settings.correction != "none"
     evidence = _evidence(reader, named[0]) if is_careful else None
-    return Finding("Leads", "leads", text, basis, evidence=evidence)
+    return Finding("Leads", "leads", text, basis, evidence=evidence, posts=_posts_of_series(reader, named[0]))
+
+
+def _posts_of_series(reader: Reader, pair: Verdict) -> list[tuple[str, int | None]]:
+    """The posts of those of the two series that are a source or a community."""
+    views = []
+    for name in (pair.series_a, pair.series_b):
+        for kind in reader.names(
+            "SELECT DISTINCT kind FROM daily_series WHERE series = $1 AND kind IN ('source', 'community')",
+            name,
+        ):
+            limits = Limits(((kind, series_communities(reader.study).get(name, name)),))
+            views.append(
+                (name, reader.links.number(View(name, (Selection("slice", "all", limits=limits),), ())))
+            )
+    return views
 
 
 def _evidence(reader: Reader, pair: Verdict) -> Evidence:

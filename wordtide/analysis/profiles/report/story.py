@@ -68,11 +68,11 @@ class BurstStory(NamedTuple):
             return ""
         if self._is_one_accounts:
             share = percent(profile.top_author_posts, profile.posts)
-            return f"One account{self._named} made this rise, with {share} of its posts."
+            return f"One account{self._named} wrote {share} of its posts, enough to make most of this rise."
         if (repeats := profile.copies + profile.near_copies) >= _MOSTLY_REPEATS * profile.posts:
             return (
-                f"Repeated wording made this rise: {percent(repeats, profile.posts)} of its posts copy an earlier "
-                "one or repeat a passage, as reposts and templates do."
+                f"This rise is mostly repeated wording, as from reposts or a template: "
+                f"{percent(repeats, profile.posts)} of its posts copy an earlier one or repeat a passage."
             )
         return ""
 
@@ -114,8 +114,8 @@ class BurstStory(NamedTuple):
 
     @property
     def _is_one_accounts(self) -> bool:
-        """Whether the busiest author wrote most of its posts, or most of those above the usual."""
-        own = self.profile.top_author_posts if self.profile else 0
+        """Whether the busiest of several authors wrote as many posts as most of those above the usual."""
+        own = self.profile.top_author_posts if self.profile and self.profile.authors > 1 else 0
         extra = self.burst.posts - self._usual_posts
         return own >= _NOTABLE * self.burst.posts and 2 * own > extra > 0
 

@@ -137,7 +137,7 @@ def _heading(reader: Reader, side: Selection) -> tuple[str, str]:
     if side.against is not None:
         return visible(side.slice), visible(f"as compared with {side.against}")
     about = reader.slices[side.slice]
-    if side.kind == "measure":
+    if side.kind == "measure" or (side.slice == "all" and side.limits.where):
         where, first, last, *_ = side.limits
         groups = [f"{variable}: {NO_VALUE if value is None else value}" for variable, value in where]
         days = period(

@@ -124,7 +124,8 @@ def _no_change(reader: Reader, comparison: TestedComparison) -> str:
 def _change(reader: Reader, comparison: TestedComparison, moves: list[_Move], among: str) -> Finding:
     test, slices = comparison.test, (comparison.about.a.slice, comparison.about.b.slice)
     by_posts = reader.settings.pairs.weight == "texts"
-    sentences, posts = [], []
+    sentences: list[str] = []
+    posts = []
     for rose in (True, False):
         if named := [move for move in moves if move.rose == rose][:_MOST_NAMED]:
             first, *others = named

@@ -4,7 +4,7 @@ import logging
 
 import polars as pl
 
-from wordtide.analysis.themes.choices import named_in, tree_spelling
+from wordtide.analysis.themes.choices import named_in, spelled_entries
 from wordtide.analysis.themes.names import Placed, cut_themes, lost_name, place_all
 from wordtide.analysis.themes.settings import NamedTheme
 from wordtide.core.sql_text import literal
@@ -62,8 +62,7 @@ def _placed(build: Build, name: str, entries: list[NamedTheme]) -> list[Placed]:
         "GROUP BY part ORDER BY part"
     )
     themes = {number: filler_last(terms, languages) for number, terms in stored.rows()}
-    spelled = tree_spelling(build.study, {term for terms in themes.values() for term in terms})
-    return place_all([[list(map(spelled, terms)) for terms in entry.parts] for entry in entries], themes)
+    return place_all(spelled_entries(build.study, entries, themes), themes)
 
 
 def _rewrite(build: Build, name: str, entries: list[NamedTheme], placed: list[Placed]) -> None:

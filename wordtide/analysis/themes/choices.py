@@ -1,11 +1,12 @@
 """The keywords, queries and names under [themes], spelled as the posts are."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Iterable
 from dataclasses import replace
 
 import polars as pl
 
 from wordtide.analysis.slices.members import seed_words
+from wordtide.analysis.themes.names import TermsByTheme
 from wordtide.analysis.themes.settings import NamedTheme, Themes
 from wordtide.core.errors import UserError
 from wordtide.core.study import Study
@@ -27,17 +28,25 @@ def named_in(study: Study, slice_name: str) -> list[NamedTheme]:
     return [entry for entry in study.settings[Themes].named if entry.slice == slice_name]
 
 
-def tree_spelling(study: Study, terms: Collection[str]) -> Callable[[str], str]:
-    """What turns a word of study.toml into a tree's term: `Vaccines` may be `vaccine`, and was once spelled so."""
+def spelled_entries(
+    study: Study, entries: Iterable[NamedTheme], themes: TermsByTheme
+) -> list[list[list[str]]]:
+    """Each entry's lists of terms as a tree spells them: `Vaccines` may be `vaccine`, and was once spelled so."""
     vocabulary, forms = Vocabulary.of(study), WordForms(study)
+    known = {term for terms in themes.values() for term in terms}
 
     def spelled(written: str) -> str:
-        if written in terms:
+        if written in known:
             return written
-        word = vocabulary.seed_word(written, "themes.named")
-        return word if word in terms else forms.word_of(word)
+        try:
+            word = vocabulary.seed_word(written)
+        except (
+            UserError
+        ):  # What is no word is no term either, and the entry is told as any that does not fit.
+            return written
+        return word if word in known else forms.word_of(word)
 
-    return spelled
+    return [[list(map(spelled, terms)) for terms in entry.parts] for entry in entries]
 
 
 def query_of(study: Study, slice_name: str) -> str:

@@ -42,6 +42,8 @@ def _terms(written: Any) -> Any:
         raise ValueError(
             "it is empty, or has an empty term. List the theme's first terms, as the report has them."
         )
+    if any(isinstance(term, str) and term.endswith("*") for term in terms):
+        raise ValueError("only a query takes '*'. Write whole terms, as the report has them.")
     return terms
 
 

@@ -1,26 +1,36 @@
-// Cuts a tree into another number of themes, as a run with that k would.
+// Cuts a tree into another number of themes, as a run with that `themes.cut` would.
 all("details.tree").forEach((fold, place) => {
-  const ROW = 16, GAP = 12, TOP = 26, HOLDS = 0.5, MOST_CHIPS = 24;
-  const { terms, shown, branches } = DATA.themes[place];
+  const ROW = 16, GAP = 12, TOP = 26, MOST_CHIPS = 24;
+  const { terms, shown, branches, opened, posts, holds, themes: ofRun } = DATA.themes[place];
   const slider = fold.querySelector("input[type=range]"), back = fold.querySelector(".controls .action");
   const recut = fold.querySelector(".recut"), asRun = fold.querySelector(".as-run");
 
   // Leaves first, then each join in the order in which it was made. A forgotten term leaves its leaf empty.
-  const nodes = Array.from({ length: branches.length + 1 }, () => ({ terms: [], children: [], height: 0, support: null }));
+  const nodes = Array.from({ length: branches.length + 1 }, (_, leaf) => ({ terms: [], children: [], height: 0, support: null, view: opened[leaf] ?? null }));
   for (const [leaf, word, rank, view] of terms) nodes[leaf].terms.push({ leaf, word, rank, view });
   for (const [left, right, height, support] of branches) {
     const children = [nodes[left], nodes[right]];
-    nodes.push({ terms: children.flatMap((child) => child.terms), children, height, support, order: nodes.length });
+    nodes.push({ terms: children.flatMap((child) => child.terms), children, height, support, order: nodes.length, view: opened[nodes.length] ?? null });
   }
   const root = nodes.at(-1);
   const colourOf = (theme) => (theme ? PALETTE.themes[(theme - 1) % PALETTE.themes.length] : PALETTE.muted);
   // The commonest first, and filler last.
   const byUse = (node) => [...node.terms].sort((a, b) => a.rank - b.rank);
   const cut = (node, k) => (node.order > nodes.length - k ? node.children.flatMap((child) => cut(child, k)) : [node]);
+  const isWeak = (theme) => theme.support !== null && theme.support < holds;
+  const percent = (share) => (share > 0 && share < 0.001 ? "<0.1%" : share > 0.99 && share < 1 ? ">99%" : `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`);
+
+  // A name holds at another cut only where that has just the same theme.
+  function nameOf(theme) {
+    const same = ({ parts }) => String(parts.flatMap(([, leaves]) => leaves).sort((a, b) => a - b)) === String(theme.terms.map((term) => term.leaf));
+    return ofRun.find(same)?.name;
+  }
 
   function drawing(themes, width) {
     const foot = width * (width > 600 ? 0.56 : 0.5), bands = [], lines = [], rows = new Map();
     const across = (height) => foot - (foot - 4) * Math.sqrt(root.height ? height / root.height : 0);
+    const shortened = (words, most) => ([...words].length > most ? `${[...words].slice(0, most - 1).join("")}…` : words);
+    const bold = { "font-weight": "bold" };
     let y = TOP;
     themes.forEach((theme, index) => {
       // The same terms at every k, so that only the cut moves.
@@ -31,8 +41,8 @@ all("details.tree").forEach((fold, place) => {
       some.forEach((term, row) => rows.set(term.leaf, y + ROW * (row + 0.5) + 2));
       bands.push(
         svg("rect", { x: foot + 4, y, width: width - foot - 4, height: ROW * some.length + 4, fill: colourOf(index + 1), opacity: 0.1 }),
-        some.map((term, row) => svg("g", { "data-posts": term.view }, text(foot + 10, row, term.word.length > 20 ? `${[...term.word].slice(0, 19).join("")}…` : term.word))),
-        width > 600 ? text(foot + 194, 0, `Theme ${index + 1}`, { "font-weight": "bold" }) : text(width - 22, 0, `${index + 1}`, { "font-weight": "bold" }),
+        some.map((term, row) => svg("g", { "data-posts": term.view }, text(foot + 10, row, shortened(term.word, 20)))),
+        svg("g", { "data-posts": theme.view }, width > 600 ? text(foot + 194, 0, shortened(nameOf(theme) ?? `Theme ${index + 1}`, 24) + (isWeak(theme) ? " (weak)" : ""), bold) : text(width - 22, 0, `${index + 1}`, bold)),
       );
       y += ROW * some.length + GAP;
     });
@@ -46,10 +56,10 @@ all("details.tree").forEach((fold, place) => {
       // One line stands for all the branches that hold just these leaves.
       if (ends.length === 1) return { ...ends[0], support: ends[0].support === null ? null : Math.max(ends[0].support, node.support) };
       const x = across(node.height);
-      const line = (d, owner, isWeak) => svg("path", { d, stroke: colourOf(owner), "stroke-width": 1.3, "stroke-dasharray": isWeak && 2.6 });
+      const line = (d, owner, isDashed) => svg("path", { d, stroke: colourOf(owner), "stroke-width": 1.3, "stroke-dasharray": isDashed && 2.6 });
       lines.push(line(`M${x} ${ends[0].y}V${ends[1].y}`, theme, false));
       for (const end of ends) {
-        lines.push(line(`M${x} ${end.y}H${end.x}`, end.theme, end.support !== null && end.support < HOLDS));
+        lines.push(line(`M${x} ${end.y}H${end.x}`, end.theme, end.support !== null && end.support < holds));
         if (end.support !== null && end.x - x > 30) {
           lines.push(svg("text", { x: end.x - 4, y: end.y - 3, "font-size": 9, fill: PALETTE.muted, "text-anchor": "end" }, `${Math.round(100 * end.support)}%`));
         }
@@ -63,16 +73,20 @@ all("details.tree").forEach((fold, place) => {
   }
 
   function themeRow(theme, index) {
-    const rest = theme.terms.length - MOST_CHIPS;
-    const support = theme.support === null || theme === root ? "" : `, support ${Math.round(100 * theme.support)}%`;
+    const rest = theme.terms.length - MOST_CHIPS, quiet = (...text) => html("span", { class: "quiet" }, text);
     return html(
-      "div", { class: "subtheme", style: `--colour: ${colourOf(index + 1)}` },
-      html("p", {}, html("span", { class: "badge" }, `${index + 1}`), " ", html("span", { class: "quiet" }, counted(theme.terms.length, "term") + support)),
-      rove(html(
+      "div", { class: `subtheme${isWeak(theme) ? " weak" : ""}`, style: `--colour: ${colourOf(index + 1)}` },
+      html(
+        "p", {}, html("span", { class: "badge" }, `${index + 1}`), " ", html("b", {}, counted(theme.terms.length, "term")), " ",
+        theme.view !== null && [quiet("in ", opener(theme.view, counted(totalOf(theme.view), "post"))), " ", quiet(`${percent(totalOf(theme.view) / posts)} of all`), " "],
+        theme.support !== null && [quiet(`support ${percent(theme.support)}`), " "],
+        isWeak(theme) && html("span", {}, html("span", { class: "tag" }, "weak")),
+      ),
+      html("div", {}, nameOf(theme) && html("h5", {}, html("bdi", {}, nameOf(theme))), rove(html(
         "ul", { class: "chips" },
         byUse(theme).slice(0, MOST_CHIPS).map((term) => html("li", {}, opener(term.view, term.word))),
         rest > 0 && html("li", {}, html("small", {}, `and ${number(rest)} more`)),
-      )),
+      ))),
     );
   }
 
@@ -80,13 +94,15 @@ all("details.tree").forEach((fold, place) => {
     const isAsRun = slider.value === slider.defaultValue;
     fold.querySelector("output").value = slider.value;
     [asRun.hidden, recut.hidden, back.hidden] = [!isAsRun, isAsRun, isAsRun];
+    fold.classList.toggle("is-recut", !isAsRun);
     if (isAsRun) return;
-    const themes = cut(root, Number(slider.value));
-    recut.replaceChildren(
-      html("p", { class: "note" }, "Posts are counted only for the themes of the run. To count them for these, set ", html("code", {}, `k = ${slider.value}`), " under ", html("code", {}, "[themes]"), " and run again."),
-      html("figure", {}, drawing(themes, fold.clientWidth)),
-      ...themes.map(themeRow),
-    );
+    const themes = cut(root, Number(slider.value)), weak = themes.filter(isWeak).length;
+    const [heading, gist] = all(".of-slider", fold);
+    const largest = [...themes].sort((a, b) => b.terms.length - a.terms.length).slice(0, 4);
+    heading.textContent = `${counted(themes.length, "theme")}${weak ? ` (${weak} weak)` : ""} in ${counted(posts, "post")}, by the slider`;
+    gist.textContent = largest.map((theme) => (nameOf(theme) ?? byUse(theme).slice(0, 3).map((term) => term.word).join(", ")) + (isWeak(theme) ? " (weak)" : "")).join(" · ");
+    for (const slid of all(".slid", recut)) slid.textContent = slider.value;
+    recut.lastElementChild.replaceChildren(html("figure", {}, drawing(themes, fold.clientWidth)), ...themes.map(themeRow));
   }
 
   slider.addEventListener("input", show);

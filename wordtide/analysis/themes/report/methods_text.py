@@ -76,8 +76,11 @@ def themes(reader: Reader) -> Iterator[str]:
         if is_current
         else "the fewest whose silhouette was within 0.02 of the best"
     )
-    chosen = "by our choice" if settings.k else suggested
+    own = sum(bool(settings.k or row.slice in settings.cut) for row in trees)
+    chosen = "by our choice" if own == len(trees) else suggested
+    chosen += f", but for {counted(own, 'tree')} by our choice" if 0 < own < len(trees) else ""
     yield f"A tree's number of themes was {span(row.k for row in trees)}, {chosen}."
+    yield from _by_hand(reader)
     by_author = sum(row.method.endswith("by author.") for row in trees)
     yield (
         f"A branch's support is the share of {span(halves)} random halves of the texts whose tree has it too, give "
@@ -95,6 +98,17 @@ def themes(reader: Reader) -> Iterator[str]:
             f"In {counted(compared, 'comparison')}, the agreement of the two trees was measured as the "
             "correlation of the heights at which they join their shared terms, and held against that between "
             "random halves of one slice."
+        )
+
+
+def _by_hand(reader: Reader) -> Iterator[str]:
+    if named := reader.number("SELECT count(theme_name) FROM theme_shares"):
+        yield f"We named {counted(named, 'theme')} ourselves."
+    merged = "SELECT count(DISTINCT part) AS parts FROM themes GROUP BY slice, theme HAVING parts > 1"
+    if made := reader.number(f"SELECT count(*) FROM ({merged})"):
+        yield (
+            f"We merged {reader.number(f'SELECT sum(parts) FROM ({merged})')} themes into {made}, after the posts "
+            "had been assigned."
         )
 
 

@@ -81,7 +81,18 @@ class Theme(NamedTuple):
     @property
     def parts(self) -> list[int]:
         """The themes of the cut that it is made of: several, if they were merged."""
-        return sorted({term.part or self.number for term in self.words})
+        return list(self.terms_by_part)
+
+    @property
+    def terms_by_part(self) -> dict[int, list[Term]]:
+        parts: dict[int, list[Term]] = {}
+        for term in self.words:
+            parts.setdefault(term.part or self.number, []).append(term)
+        return dict(sorted(parts.items()))
+
+    @property
+    def is_merged(self) -> bool:
+        return len(self.parts) > 1
 
     @property
     def is_weak(self) -> bool:
@@ -151,9 +162,8 @@ def with_view(reader: Reader, theme: Theme) -> Theme:
         Selection("theme", theme.slice, (), theme.number),
         tuple(term.word for term in theme.words[:24]),
     )
-    return theme._replace(
-        view=reader.links.number(View(f"Theme {theme.number}: {theme.name}", (posts,), marked))
-    )
+    title = f"Theme {theme.number}: {theme.name}" + (f" ({theme.leading})" if theme.given else "")
+    return theme._replace(view=reader.links.number(View(title, (posts,), marked)))
 
 
 def branches_of(reader: Reader, slice_name: str) -> list[Branch]:

@@ -4,7 +4,15 @@ from typing import NamedTuple
 
 from wordtide.analysis.themes.report.changes import ComparedTrees, compared_trees, theme_flow
 from wordtide.analysis.themes.report.flow_figure import ThemeFlow
-from wordtide.analysis.themes.report.reading import HOLDS, Theme, TreeOutcome, themes_of, tree_outcomes
+from wordtide.analysis.themes.report.reading import (
+    HOLDS,
+    LostName,
+    Theme,
+    TreeOutcome,
+    lost_entries,
+    themes_of,
+    tree_outcomes,
+)
 from wordtide.analysis.themes.report.trees import ShownTree, shown_tree
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
@@ -18,6 +26,7 @@ class ThemesContent(NamedTuple):
     """The slices that get one line each."""
     comparisons: list[ComparedTrees]
     flow: ThemeFlow | None
+    lost: list[LostName]
     holds: float
     """The support under which a branch is only a hint."""
     data: list[dict[str, object]]
@@ -38,6 +47,7 @@ def gather(reader: Reader) -> ThemesContent:
         brief=[(row, themes[row.slice]) for row in outcomes if row.slice not in in_full][:_MOST_LISTED],
         comparisons=comparisons,
         flow=theme_flow(reader, themes),
+        lost=lost_entries(reader),
         holds=HOLDS,
         data=[tree.data for tree in trees],
     )

@@ -12,11 +12,10 @@ from wordtide.analysis.themes.report.reading import (
     largest_themes,
     with_view,
 )
+from wordtide.analysis.themes.report.recutting import recutting
 from wordtide.analysis.themes.settings import Themes
-from wordtide.core.wording import visible
 from wordtide.display.reading import Reader
 from wordtide.display.records import Slice
-from wordtide.ingest.words.filler import filler_last
 
 _LEAVES, _FREQUENT, _KEYWORDS, _ASSOCIATIONS, _QUERIES, _NEAREST, _POSTS = 56, 24, 12, 8, 10, 12, 2
 
@@ -89,8 +88,7 @@ def shown_tree(reader: Reader, about: Slice, themes: list[Theme]) -> ShownTree:
     tree, branches = reader.row(Tree, "FROM theme_trees WHERE slice = $1", name), branches_of(reader, name)
     terms = sorted((term for theme in themes for term in theme.words), key=lambda term: term.leaf)
     views = {term.word: reader.links.word(term.word, name) for term in terms}
-    by_use = [term.word for term in sorted(terms, key=lambda term: -term.texts)]
-    ranks = {word: rank for rank, word in enumerate(filler_last(by_use, reader.languages))}
+    most_k = min(tree.terms, MOST_THEMES)
     listed = [
         with_view(reader, theme) for theme in sorted(largest_themes(themes), key=lambda theme: theme.number)
     ]
@@ -109,7 +107,7 @@ def shown_tree(reader: Reader, about: Slice, themes: list[Theme]) -> ShownTree:
         typical=_typical_posts(reader, about),
         figure=Dendrogram(pruned(leaves, branches), {theme.number: theme for theme in listed}, views),
         leaves=len(leaves),
-        most_k=max(min(tree.terms, MOST_THEMES), tree.k),
+        most_k=most_k,
         telling=sum(term.is_telling for term in terms),
         unthemed=about.posts - sum(theme.posts for theme in themes),
         frequent=frequent,
@@ -123,13 +121,7 @@ def shown_tree(reader: Reader, about: Slice, themes: list[Theme]) -> ShownTree:
             [row.word for row in frequent],
         ),
         queries=[_nearest(reader, name, query) for query in settings.queries[:_QUERIES]],
-        data={
-            "terms": [[term.leaf, visible(term.word), ranks[term.word], views[term.word]] for term in terms],
-            "shown": [term.leaf for term in leaves],
-            "branches": [
-                [row.left_node, row.right_node, round(row.height, 5), row.support] for row in branches
-            ],
-        },
+        data=recutting(reader, themes, branches, leaves, views, most_k),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wordtide.analysis.themes.names import lost_name
+from wordtide.analysis.themes.settings import Themes
 from wordtide.display.links import View
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
@@ -143,6 +144,8 @@ def _named(reader: Reader, theme: Theme, terms: list[Term]) -> Theme:
 
 
 def lost_entries(reader: Reader) -> list[LostName]:
+    if not reader.settings[Themes].named:
+        return []
     return reader.rows(LostName, "FROM theme_names WHERE notice IS NOT NULL ORDER BY slice, place")
 
 

@@ -112,9 +112,10 @@ def _tanglegram(reader: Reader, comparison: Comparison, themes: ThemesBySlice) -
     )
     if len(shared) < 3:
         return None
+    k_a, k_b = (max(theme.parts[-1] for theme in themes[side.slice]) for side in (a, b))
     return Tanglegram(
-        pruned(shared, branches_of(reader, a.slice)),
-        pruned([of_b[term.word] for term in shared], branches_of(reader, b.slice)),
+        pruned(shared, branches_of(reader, a.slice), k_a),
+        pruned([of_b[term.word] for term in shared], branches_of(reader, b.slice), k_b),
         (a, b),
     )
 

@@ -18,7 +18,14 @@ all("details.tree").forEach((fold, place) => {
   const byUse = (node) => [...node.terms].sort((a, b) => a.rank - b.rank);
   const cut = (node, k) => (node.order > nodes.length - k ? node.children.flatMap((child) => cut(child, k)) : [node]);
   const isWeak = (theme) => theme.support !== null && theme.support < holds;
-  const percent = (share) => (share > 0 && share < 0.001 ? "<0.1%" : share > 0.99 && share < 1 ? ">99%" : `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`);
+
+  // As the page's Python writes a share.
+  function percent(share) {
+    if (share > 0 && share < 0.001) return "<0.1%";
+    if (share > 0.99 && share < 1) return ">99%";
+    const digits = share > 0 && share < 0.0995 ? 1 : 0;
+    return `${(100 * share).toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits, roundingMode: "halfEven" })}%`;
+  }
 
   // A name holds at another cut only where that has just the same theme.
   function nameOf(theme) {
@@ -53,15 +60,15 @@ all("details.tree").forEach((fold, place) => {
       if (!node.children.length) return rows.has(node.terms[0]?.leaf) ? { x: foot, y: rows.get(node.terms[0].leaf), theme, support: null } : null;
       const ends = node.children.map((child) => branch(child, theme)).filter(Boolean);
       if (!ends.length) return null;
-      // One line stands for all the branches that hold just these leaves.
-      if (ends.length === 1) return { ...ends[0], support: ends[0].support === null ? null : Math.max(ends[0].support, node.support) };
+      // One line stands for all the branches that hold just these leaves, but a theme's has its own support.
+      if (ends.length === 1) return { ...ends[0], support: ends[0].support === null ? null : Math.max(above && ends[0].support, node.support) };
       const x = across(node.height);
       const line = (d, owner, isDashed) => svg("path", { d, stroke: colourOf(owner), "stroke-width": 1.3, "stroke-dasharray": isDashed && 2.6 });
       lines.push(line(`M${x} ${ends[0].y}V${ends[1].y}`, theme, false));
       for (const end of ends) {
         lines.push(line(`M${x} ${end.y}H${end.x}`, end.theme, end.support !== null && end.support < holds));
         if (end.support !== null && end.x - x > 30) {
-          lines.push(svg("text", { x: end.x - 4, y: end.y - 3, "font-size": 9, fill: PALETTE.muted, "text-anchor": "end" }, `${Math.round(100 * end.support)}%`));
+          lines.push(svg("text", { x: end.x - 4, y: end.y - 3, "font-size": 9, fill: PALETTE.muted, "text-anchor": "end" }, percent(end.support)));
         }
       }
       return { x, y: (ends[0].y + ends[1].y) / 2, theme, support: node.support };

@@ -54,9 +54,11 @@ def in_turns(themes: Iterable[Sequence[Term]], most: int) -> list[Term]:
     return [term for *_, term in sorted(turns)[:most]]
 
 
-def pruned(terms: Iterable[Term], branches: Iterable[Branch]) -> Node:
-    """The tree of these terms alone. Each join keeps the height that it has in the whole."""
+def pruned(terms: Iterable[Term], branches: Sequence[Branch], k: int) -> Node:
+    """The tree of these terms alone. Each join keeps the height that it has in the whole, which is cut into `k`."""
     nodes = {term.leaf: Node(term.theme, term.word) for term in terms}
+    first_undone = 2 * len(branches) + 2 - k
+    tops = {side for row in branches if row.branch >= first_undone for side in (row.left_node, row.right_node)}
     for branch in branches:
         sides = [nodes.pop(side) for side in (branch.left_node, branch.right_node) if side in nodes]
         if len(sides) == 2:
@@ -64,8 +66,9 @@ def pruned(terms: Iterable[Term], branches: Iterable[Branch]) -> Node:
             nodes[branch.branch] = Node(theme, "", branch.height, branch.support, branch.terms, sides)
         elif sides:
             [node] = sides
-            # One line stands for all the branches that hold just these leaves.
-            if node.children and (branch.support or 0) > (node.support or 0):
+            # One line stands for all the branches that hold just these leaves, but a theme's has its own support.
+            is_firmer = (branch.support or 0) > (node.support or 0)
+            if node.children and branch.branch < first_undone and (is_firmer or branch.branch in tops):
                 node.support, node.terms = branch.support, branch.terms
             nodes[branch.branch] = node
     [root] = nodes.values()

@@ -105,7 +105,7 @@ def shown_tree(reader: Reader, about: Slice, themes: list[Theme]) -> ShownTree:
         themes=themes,
         listed=listed,
         typical=_typical_posts(reader, about),
-        figure=Dendrogram(pruned(leaves, branches), {theme.number: theme for theme in listed}, views),
+        figure=Dendrogram(pruned(leaves, branches, tree.k), {theme.number: theme for theme in listed}, views),
         leaves=len(leaves),
         most_k=most_k,
         telling=sum(term.is_telling for term in terms),

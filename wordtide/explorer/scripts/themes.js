@@ -18,7 +18,7 @@ if (CAN_SAVE && DATA.themes) {
       title: `Name or merge theme ${theme.number}`,
       body: [
         html("p", { class: "quiet" }, leading(first, 8)),
-        html("label", { class: "field" }, "Name", field, html("small", {}, "It stays with the theme for as long as the same terms lead it.")),
+        html("label", { class: "field" }, "Name", field, html("small", {}, "It stays while the same terms lead the theme.")),
         choices.length > 0 && html(
           "fieldset", { class: "theme-choices" }, html("legend", {}, "Merge with"),
           html("div", {}, choices.map((other, place) => html(

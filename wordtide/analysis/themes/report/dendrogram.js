@@ -1,7 +1,7 @@
 // Cuts a tree into another number of themes, as a run with that `themes.cut` would.
 all("details.tree").forEach((fold, place) => {
   const ROW = 16, GAP = 12, TOP = 26, MOST_CHIPS = 24;
-  const { terms, shown, branches, opened, posts, holds, themes: ofRun } = DATA.themes[place];
+  const { terms, shown, branches, opened, title, posts, holds, themes: ofRun } = DATA.themes[place];
   const slider = fold.querySelector("input[type=range]"), back = fold.querySelector(".controls .action");
   const recut = fold.querySelector(".recut"), asRun = fold.querySelector(".as-run");
 
@@ -47,9 +47,9 @@ all("details.tree").forEach((fold, place) => {
       const text = (x, row, words, more) => svg("text", { x, y: y + ROW * row + 14, "font-size": 12, fill: PALETTE.ink, ...more }, words);
       some.forEach((term, row) => rows.set(term.leaf, y + ROW * (row + 0.5) + 2));
       bands.push(
-        svg("rect", { x: foot + 4, y, width: width - foot - 4, height: ROW * some.length + 4, fill: colourOf(index + 1), opacity: 0.1 }),
+        svg("rect", { x: foot + 4, y, width: width - foot - 4, height: ROW * some.length + 4, fill: colourOf(index + 1), opacity: isWeak(theme) ? 0.04 : 0.1 }),
         some.map((term, row) => svg("g", { "data-posts": term.view }, text(foot + 10, row, shortened(term.word, 20)))),
-        svg("g", { "data-posts": theme.view }, width > 600 ? text(foot + 194, 0, shortened(nameOf(theme) ?? `Theme ${index + 1}`, 24) + (isWeak(theme) ? " (weak)" : ""), bold) : text(width - 22, 0, `${index + 1}`, bold)),
+        svg("g", { "data-posts": theme.view }, width > 600 ? text(Math.min(foot + 194, width - 150), 0, shortened(nameOf(theme) ?? `Theme ${index + 1}`, width > 900 ? 24 : 13) + (isWeak(theme) ? " (weak)" : ""), bold) : text(width - 22, 0, `${index + 1}`, bold)),
       );
       y += ROW * some.length + GAP;
     });
@@ -109,7 +109,12 @@ all("details.tree").forEach((fold, place) => {
     heading.textContent = `${counted(themes.length, "theme")}${weak ? ` (${weak} weak)` : ""} in ${counted(posts, "post")}, by the slider`;
     gist.textContent = largest.map((theme) => (nameOf(theme) ?? byUse(theme).slice(0, 3).map((term) => term.word).join(", ")) + (isWeak(theme) ? " (weak)" : "")).join(" · ");
     for (const slid of all(".slid", recut)) slid.textContent = slider.value;
-    recut.lastElementChild.replaceChildren(html("figure", {}, drawing(themes, fold.clientWidth)), ...themes.map(themeRow));
+    const picture = drawing(themes, fold.clientWidth);
+    const saving = saveControl(() => ({
+      title: `The dendrogram of ${title}, cut into ${counted(themes.length, "theme")}`, picture, draw: (width) => drawing(themes, width),
+      rows: themes.flatMap((theme, index) => theme.terms.map(({ word, leaf }) => ({ word, leaf, theme: index + 1, theme_name: nameOf(theme) ?? null, theme_support: theme.support }))),
+    }));
+    recut.lastElementChild.replaceChildren(html("figure", {}, picture, saving), ...themes.map(themeRow));
   }
 
   slider.addEventListener("input", show);

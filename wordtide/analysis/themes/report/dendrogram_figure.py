@@ -26,11 +26,13 @@ class Dendrogram:
         canvas, is_wide = Canvas(width), width > 600
         foot = width * (0.56 if is_wide else 0.5)
         rows: dict[str, float] = {}
-        y = float(_TOP)
+        y, drawn = float(_TOP), set[int]()
         for number, group in groupby(self.root.leaves, lambda leaf: leaf.theme or 0):
             words = [leaf.word for leaf in group]
+            y += self._draw_band(canvas, self.themes[number], len(words), foot + 4, y)
             rows |= {word: y + _ROW * (row + 0.5) + 2 for row, word in enumerate(words)}
-            self._draw_theme(canvas, number, words, foot + 4, y, is_wide=is_wide)
+            self._draw_theme(canvas, number, words, foot + 4, y, is_first=number not in drawn)
+            drawn.add(number)
             y += _ROW * len(words) + 4 + _GAP
 
         def across(height: float) -> float:
@@ -56,29 +58,32 @@ class Dendrogram:
             row |= {"theme_share": theme and theme.share, "theme_terms": theme and theme.terms}
         return canvas.finish(y)
 
-    def _draw_theme(
-        self, canvas: Canvas, number: int, words: list[str], x: float, y: float, *, is_wide: bool
-    ) -> None:
-        theme, colour, height = self.themes[number], theme_colour(number), _ROW * len(words) + 4
-        canvas.box(x, y, canvas.width - x, height, tint(colour, 0.1))
-        room = 170 if is_wide else canvas.width - x - 32
-        for row, word in enumerate(words):
-            canvas.text(
-                x + 6,
-                y + _ROW * row + 14,
-                fitted(word, 12, room),
-                color=INK,
-                data={"posts": self.views[word]},
-            )
-        label, data = f"Theme {number}" if is_wide else str(number), {"posts": theme.view}
-        canvas.text(
-            x + 190 if is_wide else canvas.width - 22, y + 14, label, color=INK, weight="bold", data=data
+    def _draw_band(self, canvas: Canvas, theme: Theme, words: int, x: float, y: float) -> float:
+        """Returns the room that its name takes, above its words."""
+        head, fill = (
+            _ROW + 2 if theme.given else 0,
+            tint(theme_colour(theme.number), 0.04 if theme.is_weak else 0.1),
         )
+        canvas.box(x, y, canvas.width - x, head + _ROW * words + 4, fill)
+        if theme.given:
+            name = fitted(theme.given, 12, (canvas.width - x - 12) / 1.12)
+            canvas.text(x + 6, y + 15, name, color=INK, weight="bold", data={"posts": theme.view})
+        return head
+
+    def _draw_theme(
+        self, canvas: Canvas, number: int, words: list[str], x: float, y: float, *, is_first: bool
+    ) -> None:
+        """A merged theme can have several bands, of which the first has its share."""
+        theme, is_wide = self.themes[number], canvas.width > 600
+        share = f"{percent(theme.share)} of posts" + (
+            f", {counted(theme.terms, 'term')}" if canvas.width > 900 else ""
+        )
+        told = share + (", weak" if theme.is_weak else "") if is_first else "continued"
+        left = min(x + 190, canvas.width - 200) if is_wide else canvas.width - 22
+        for row, word in enumerate(words):
+            shown = fitted(word, 12, left - x - 12)
+            canvas.text(x + 6, y + _ROW * row + 14, shown, color=INK, data={"posts": self.views[word]})
+        label, data = f"Theme {number}" if is_wide else str(number), {"posts": theme.view}
+        canvas.text(left, y + 14, label, color=MUTED if theme.is_weak else INK, weight="bold", data=data)
         if is_wide:
-            canvas.text(
-                x + 262,
-                y + 14,
-                f"{percent(theme.share)} of posts, {counted(theme.terms, 'term')}",
-                11,
-                data=data,
-            )
+            canvas.text(left + 68, y + 14, told, 11, data=data)

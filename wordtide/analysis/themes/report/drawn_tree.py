@@ -58,7 +58,9 @@ def pruned(terms: Iterable[Term], branches: Sequence[Branch], k: int) -> Node:
     """The tree of these terms alone. Each join keeps the height that it has in the whole, which is cut into `k`."""
     nodes = {term.leaf: Node(term.theme, term.word) for term in terms}
     first_undone = 2 * len(branches) + 2 - k
-    tops = {side for row in branches if row.branch >= first_undone for side in (row.left_node, row.right_node)}
+    tops = {
+        side for row in branches if row.branch >= first_undone for side in (row.left_node, row.right_node)
+    }
     for branch in branches:
         sides = [nodes.pop(side) for side in (branch.left_node, branch.right_node) if side in nodes]
         if len(sides) == 2:

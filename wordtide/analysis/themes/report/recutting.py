@@ -33,6 +33,7 @@ def recutting(
     nodes = [len(under) - 1, *(node for row in undone for node in (row.left_node, row.right_node))]
     return {
         "slice": about.slice,
+        "title": visible(about.label),
         "posts": about.posts,
         "holds": HOLDS,
         "terms": [[term.leaf, visible(term.word), ranks[term.word], views[term.word]] for term in terms],

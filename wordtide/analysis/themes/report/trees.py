@@ -92,7 +92,7 @@ def shown_tree(reader: Reader, about: Slice, themes: list[Theme]) -> ShownTree:
     listed = [
         with_view(reader, theme) for theme in sorted(largest_themes(themes), key=lambda theme: theme.number)
     ]
-    leaves = in_turns([theme.words for theme in listed], _LEAVES)
+    leaves = in_turns([part for theme in listed for part in theme.terms_by_part.values()], _LEAVES)
     frequent = reader.rows(
         FrequentTerm,
         f"SELECT word, {'count' if settings.copies else 'texts'} AS uses FROM frequent_terms "

@@ -28,6 +28,9 @@ class TypedShares:
             "one_in": 1,
         }
         self.add("measures", measure=name, place=len(self.rows["measures"]) + 1, **usual | about)
+        if variable and not any(row[0] == variable for row in self.rows["variable_values"]):
+            for value, counts in groups.items():
+                self.add("variable_values", variable=variable, value=value, posts=_sum(counts)[1])
         weeks = [_sum(week) for week in zip(*groups.values(), strict=True)]
         for by, value, counts in [
             (None, None, weeks),

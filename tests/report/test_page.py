@@ -55,9 +55,9 @@ def html():
         "| river | 60 | 50 | 30 bank OR river",
         "| Other days 60 posts | The whole domain | 50% | 50% | 50% "
         "| 1 river, rain | 25% | 0% | 5.0% | 2 inquiry, council | 0% | 20% | 0%",
-        "100 posts | Burst B 9–10 Mar 2024 200 posts | river | 40% | 5.0% | inquiry | 0% | 30%",
-        "Burst A → Burst B 1 rose, 1 fell, of 3 pairs tested",
-        "From burst A , 3–4 Mar 2024 120 posts, 100 distinct posts, 12 known authors",
+        "100 posts | Burst 9–10 Mar 2024 200 posts | river | 40% | 5.0% | inquiry | 0% | 30%",
+        "The burst 3–4 Mar 2024 → The burst 9–10 Mar 2024 1 rose, 1 fell, of 3 pairs tested",
+        "From the burst of 3–4 Mar 2024 120 posts, 100 distinct posts, 12 known authors",
         "Shares of distinct posts: a z-test.",
         "posts have 50% more words on average. Only a rise beyond what that could explain counts as change.",
         "▲ Rose | council + inquiry | 0 | 30 | 30* | 15 to 61 | | 0.012 | 0 → 9 "
@@ -125,7 +125,7 @@ def test_hostile_text_stays_text(html):
 
 def test_the_paper_preset_shows_p_and_occurrences():
     text = text_of(page(small_tables(), preset="paper"))
-    assert "| Occurrences | Burst A of 100 | Burst B of 200 |" in text
+    assert "| Occurrences | 3–4 Mar 2024 of 100 | 9–10 Mar 2024 of 200 |" in text
     assert "| p | Authors" in text
     assert "| 0.002 | 0 → 9" in text
     assert "The tests are not corrected for their number" in text

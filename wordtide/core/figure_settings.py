@@ -41,15 +41,19 @@ def _colour(given: str) -> str:
 
 Width = Annotated[float | str, BeforeValidator(_width)]
 Colour = Annotated[str, AfterValidator(_colour)]
+FontSize = Annotated[float, Field(ge=5, le=24)]
+Title = Annotated[str, Field(max_length=300)]
 
 
 class OneFigure(Section):
     """One figure, under the name of its exported file without the number in front."""
 
-    title: str | None = Field(None, max_length=300)
+    title: Title | None = None
     """Its title. `""` leaves it off."""
     width: Width | None = None
     """Its width, in place of that of all figures."""
+    font_size: FontSize | None = None
+    """The size of its labels, likewise."""
     note: bool | None = None
     """Whether its caption stands under it, in place of `notes`."""
 
@@ -59,7 +63,7 @@ class Figures(Section):
 
     width: Width = "page"
     """The width of an exported figure: `"column"` (85 mm), `"page"` (170 mm), `"slide"` (250 mm), or millimetres."""
-    font_size: float = Field(8, ge=5, le=24)
+    font_size: FontSize = 8
     """The size of its labels, in points. It is less in a figure that would be too narrow for them."""
     titles: bool = True
     """Whether an exported figure has its title above it."""

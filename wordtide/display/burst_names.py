@@ -12,19 +12,25 @@ _POSTS_READ, _CHARACTERS_READ = 300, 2000
 _USUAL_SHARE = 0.75
 
 
-def naming_words(connection: duckdb.DuckDBPyConnection) -> dict[str, tuple[str, ...]]:
-    """Up to three marking words for each burst that has any. A shared copy's labels say nothing, and are left out."""
-    marking = connection.execute(
-        "SELECT slice, list(word ORDER BY place) FROM burst_terms JOIN burst_slices USING (slice) "
-        r"WHERE keyness IS NOT NULL AND NOT regexp_full_match(word, '\(word-\d+\)') "
-        "GROUP BY slice, first_day ORDER BY first_day"
-    ).fetchall()
-    chosen = telling_words(dict(marking))
-    texts = _sample_texts(connection) if chosen else {}
-    return {
-        burst: tuple(as_written(word, texts.get(burst, "")) for word in words)
-        for burst, words in chosen.items()
-    }
+class BurstWords:
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        # Where no word marks a burst it has its commonest, of which one that most posts hold is the query's own.
+        # The labels of a shared copy say nothing.
+        candidates = connection.execute(
+            "SELECT slice, list(word ORDER BY place) FROM burst_terms JOIN burst_slices USING (slice) "
+            "WHERE (keyness IS NOT NULL OR 2 * burst_terms.posts < burst_slices.posts) "
+            r"AND NOT regexp_full_match(word, '\(word-\d+\)') GROUP BY slice, first_day ORDER BY first_day"
+        ).fetchall()
+        self._chosen = telling_words(dict(candidates))
+        self._texts = _sample_texts(connection) if candidates else {}
+
+    def naming(self, burst: str) -> tuple[str, ...]:
+        """Up to three."""
+        return tuple(self.written(burst, word) for word in self._chosen.get(burst, ()))
+
+    def written(self, burst: str, term: str) -> str:
+        """One of its words or phrases, with the capitals that its posts give it."""
+        return as_written(term, self._texts.get(burst, ""))
 
 
 def telling_words(marking: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

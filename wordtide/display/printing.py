@@ -99,10 +99,18 @@ def figure_style() -> Iterator[None]:
         yield
 
 
+def millimetres(canvas: Canvas) -> list[float]:
+    """Its width and height on paper."""
+    return [round(25.4 * inches, 1) for inches in _inches(canvas)]
+
+
+def _inches(canvas: Canvas) -> tuple[float, float]:
+    scale = canvas.scale / _POINTS_AN_INCH
+    return scale * (canvas.width + 2 * MARGIN), scale * (canvas.height - canvas.top + 2 * MARGIN)
+
+
 def figure_of(canvas: Canvas) -> Figure:
-    width, height = canvas.width + 2 * MARGIN, canvas.height - canvas.top + 2 * MARGIN
-    inches = canvas.scale / _POINTS_AN_INCH
-    figure = Figure((width * inches, height * inches), dpi=_POINTS_AN_INCH)
+    figure, inches = Figure(_inches(canvas), dpi=_POINTS_AN_INCH), canvas.scale / _POINTS_AN_INCH
     to_inches = Affine2D().scale(1, -1).translate(MARGIN, canvas.height + MARGIN).scale(inches)
     for artist in (_artist(mark, canvas.scale) for mark in canvas.marks):
         artist.set(transform=to_inches + figure.dpi_scale_trans, zorder=1, clip_on=False)

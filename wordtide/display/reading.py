@@ -10,7 +10,7 @@ from wordtide.core.seeds import spellings_of
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.user_files import read_toml
 from wordtide.core.wording import day
-from wordtide.display.burst_names import naming_words
+from wordtide.display.burst_names import BurstWords
 from wordtide.display.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.display.links import Links
 from wordtide.display.looks import Looks
@@ -22,14 +22,21 @@ _Row = TypeVar("_Row", bound=NamedTuple)
 class Reader:
     """A study and its tables. Every query orders its rows in full, so the page's bytes never vary."""
 
-    def __init__(self, study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> None:
+    def __init__(
+        self,
+        study: Study,
+        connection: duckdb.DuckDBPyConnection,
+        *,
+        sharing: bool = False,
+        has_links: bool = True,
+    ) -> None:
         self.study, self.settings, self.connection = (
             study.with_forms(connection),
             study.settings,
             connection,
         )
         self.sharing = sharing
-        self.links = Links(ordered=self.settings.pairs.ordered, enabled=not sharing)
+        self.links = Links(ordered=self.settings.pairs.ordered, enabled=has_links and not sharing)
 
     def rows(self, row_type: type[_Row], query: str, *params: object) -> list[_Row]:
         """A query's rows, with each field taken from the column of its name.
@@ -148,8 +155,11 @@ class Reader:
             Burst,
             "SELECT *, row_number() OVER (ORDER BY first_day) - 1 AS place FROM burst_slices ORDER BY place",
         )
-        words = naming_words(self.connection)
-        return [burst._replace(words=words.get(burst.slice, ())) for burst in bursts]
+        return [burst._replace(words=self.burst_words.naming(burst.slice)) for burst in bursts]
+
+    @cached_property
+    def burst_words(self) -> BurstWords:
+        return BurstWords(self.connection)
 
     @cached_property
     def true_bursts(self) -> list[Burst]:

@@ -25,11 +25,11 @@ class Burst(NamedTuple):
     """None for a true burst."""
     view: int | None = None
     words: tuple[str, ...] = ()
-    """The few that mark it, as its posts write them."""
+    """The few that mark it, or else its commonest, as its posts write them."""
 
     @property
     def name(self) -> str:
-        """`Dallas, nurse, Texas`, or its dates if no word marks it."""
+        """`Dallas, nurse, Texas`, or its dates if it has no words."""
         return ", ".join(self.words) or self.period
 
     @property

@@ -1,9 +1,8 @@
 """A figure that stands alone: drawn for a width on paper, with its title and its caption, and its numbers as CSV."""
 
-import csv
-import io
 import re
-from dataclasses import dataclass, replace
+from math import isnan
+from typing import NamedTuple
 
 from wordtide.core.figure_settings import Figures, OneFigure, fitting_font_size, in_points
 from wordtide.core.spreadsheets import defused
@@ -14,21 +13,27 @@ from wordtide.display.palette import INK
 _TITLE_SIZE, _NOTE_SIZE, _LONGEST_NAME = 14.5, 11, 46
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Layout(NamedTuple):
+    title: str
+    has_note: bool
+    width: float | str
+    font_size: float
+
+
+class Sheet(NamedTuple):
     name: str
     """Its key under [figures.named], and the stem of its files."""
     draw: Draw
     title: str
     note: str = ""
 
-    def as_set(self, settings: Figures) -> "Layout":
+    def as_set(self, settings: Figures) -> Layout:
         own = settings.named.get(self.name, OneFigure())
         title = (self.title if settings.titles else "") if own.title is None else own.title
         has_note = settings.notes if own.note is None else own.note
-        return Layout(title, has_note, own.width or settings.width, settings.font_size)
+        return Layout(title, has_note, own.width or settings.width, own.font_size or settings.font_size)
 
-    def printed(self, layout: "Layout") -> Canvas:
+    def printed(self, layout: Layout) -> Canvas:
         """Drawn anew for its width, so that the type has the size that was asked for."""
         scale = fitting_font_size(layout.width, layout.font_size) / LABEL_SIZE
         across = in_points(layout.width) / scale
@@ -41,17 +46,6 @@ class Sheet:
             canvas.finish(canvas.paragraph(canvas.height + 8, self.note, _NOTE_SIZE, INK))
         return canvas
 
-    def with_note(self, note: str) -> "Sheet":
-        return replace(self, note=note)
-
-
-@dataclass(frozen=True)
-class Layout:
-    title: str
-    has_note: bool
-    width: float | str
-    font_size: float
-
 
 def name_from(words: str) -> str:
     """`masks-by-party-and-week`."""
@@ -60,20 +54,38 @@ def name_from(words: str) -> str:
 
 def as_csv(canvas: Canvas) -> str:
     """The numbers that it shows. A column is empty in the rows that it does not apply to."""
-    columns = list(dict.fromkeys(column for row in canvas.rows for column in row))
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [columns, *([_written(row.get(column)) for column in columns] for row in canvas.rows)]
-    )
-    return text.getvalue()
+    return "".join(",".join(row) + "\n" for row in zip(*_columns(canvas), strict=True))
+
+
+def packed_csv(canvas: Canvas) -> str:
+    """The same for the page, in a third of the room: a column a line, with tabs between its cells.
+
+    `=` repeats the cell above, and `@7` that of row 7. No cell starts so, since a spreadsheet would run it.
+    """
+    lines = []
+    for column in _columns(canvas):
+        firsts: dict[str, int] = {}
+        cells = []
+        for row, cell in enumerate(column):
+            first = firsts.setdefault(cell, row)
+            repeats = [] if first == row else ["=" if column[row - 1] == cell else f"@{first}"]
+            cells.append(min([cell, *repeats], key=len))
+        lines.append("\t".join(cells))
+    return "\n".join(lines)
+
+
+def _columns(canvas: Canvas) -> list[list[str]]:
+    names = dict.fromkeys(name for row in canvas.rows for name in row)
+    return [[name, *(_written(row.get(name)) for row in canvas.rows)] for name in names]
 
 
 def _written(cell: Cell) -> str:
     if isinstance(cell, str):
-        return defused(visible(cell))
+        text = defused(visible(cell))
+        return '"' + text.replace('"', '""') + '"' if re.search('[",]', text) else text
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, float):
         # Six digits are finer than any figure, and a count or a large value keeps all of its own.
-        return "" if cell != cell else f"{cell:.6g}" if abs(cell) < 1e5 else f"{cell:.15g}"
+        return "" if isnan(cell) else f"{cell:.6g}" if abs(cell) < 1e5 else f"{cell:.15g}"
     return "" if cell is None else str(cell)

@@ -20,7 +20,11 @@ log = logging.getLogger("wordtide")
 
 
 def sheets(
-    study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
+    study: Study,
+    connection: duckdb.DuckDBPyConnection,
+    analyses: Sequence[str] = ANALYSES,
+    *,
+    sharing: bool = False,
 ) -> dict[str, Sheet]:
     """The page's figures in order and by name, each with the caption that it has there."""
     found: dict[str, Sheet] = {}
@@ -30,16 +34,23 @@ def sheets(
         return Markup('<span data-sheet="{}"></span>').format(sheet.name)
 
     captions = _Captions()
-    captions.feed(render(Reader(study, connection, sharing=True), placing(note), analyses))
-    return {name: sheet.with_note(captions.of(name)) for name, sheet in found.items()}
+    captions.feed(
+        render(Reader(study, connection, sharing=sharing, has_links=False), placing(note), analyses)
+    )
+    return {name: sheet._replace(note=captions.of(name)) for name, sheet in found.items()}
 
 
 def figures(
-    study: Study, connection: duckdb.DuckDBPyConnection, analyses: Sequence[str] = ANALYSES
+    study: Study,
+    connection: duckdb.DuckDBPyConnection,
+    analyses: Sequence[str] = ANALYSES,
+    *,
+    sharing: bool = False,
 ) -> dict[str, Canvas]:
     """Each as study.toml asks for it, under a name that can be a file's."""
-    settings, found = study.settings.figures, sheets(study, connection, analyses)
-    for name in settings.named if analyses == ANALYSES else ():
+    settings, found = study.settings.figures, sheets(study, connection, analyses, sharing=sharing)
+    # A part of the report lacks most figures, and a shared copy knows some by other names.
+    for name in settings.named if analyses == ANALYSES and not sharing else ():
         if name not in found:
             log.warning("figures.named: the report has no figure %r.%s", name, did_you_mean(name, found))
     return {
@@ -65,7 +76,7 @@ class _Captions(HTMLParser):
         given = dict(attrs)
         self._sheet = given.get("data-sheet", self._sheet)
         self._is_in_caption |= tag == "figcaption"
-        is_for_screens = {"scripted", "explain"} & set((given.get("class") or "").split())
+        is_for_screens = {"scripted", "explain", "unexplored"} & set((given.get("class") or "").split())
         if self._is_in_caption and (is_for_screens or tag in self._skipped):
             self._skipped.append(tag)
 

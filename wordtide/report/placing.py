@@ -8,7 +8,7 @@ from markupsafe import Markup
 from wordtide.core.figure_settings import Figures
 from wordtide.core.wording import visible
 from wordtide.display.canvas import Draw
-from wordtide.display.sheet import Sheet, as_csv, name_from
+from wordtide.display.sheet import Sheet, name_from, packed_csv
 from wordtide.display.svg import WIDTHS, as_svg
 
 Placing = dict[str, Callable[..., str]]
@@ -42,7 +42,7 @@ def on_a_page(settings: Figures) -> Placing:
             sheet.name,
             visible(layout.title),
             Markup(" data-note") if layout.has_note else "",
-            "" if is_redrawn else as_csv(canvases["wide"]),
+            "" if is_redrawn else packed_csv(canvases["wide"]),
         )
 
     return placing(show)

@@ -12,6 +12,7 @@ from helpers.small_study import text_of
 from helpers.studies import FEW_RESAMPLES, command, holders, make, results_of, rows, write_posts, write_study
 
 import wordtide
+from wordtide.core.wording import day
 from wordtide.orchestration.forgetting import erase
 from wordtide.resources.forget_targets import Targets, find_targets
 
@@ -42,7 +43,8 @@ def test_an_only_burst_is_compared_with_the_four_weeks_on_each_side(made):
     )
     assert {("flood",), ("levee",)} <= set(risen)
     text = text_of((made / "report.html").read_text("utf-8"))
-    assert text.index("the weeks before → Burst A") < text.index("Burst A → the weeks after")
+    before, after = f"The weeks before {day(STORM[0])}", f"→ The weeks after {day(STORM[1])}"
+    assert re.search(f"{before} [^→]+ → flood.*{after}", text)
 
 
 def section(folder, anchor):

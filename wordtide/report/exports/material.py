@@ -29,7 +29,7 @@ class Material:
 
     @cached_property
     def figures(self) -> dict[str, Canvas]:
-        return figures(self.study, self.connection)
+        return figures(self.study, self.connection, sharing=self.sharing)
 
     def names(self, query: str) -> list[str]:
         """The distinct values of a query's one column."""

@@ -183,6 +183,15 @@ function figureDialog(fields, preview, buttons) {
   return dialog;
 }
 
+// See `packed_csv` in sheet.py.
+function unpacked(packed) {
+  const columns = packed.split("\n").map((line) => line.split("\t"));
+  for (const cells of columns) {
+    cells.forEach((cell, row) => (cells[row] = cell === "=" ? cells[row - 1] : cell[0] === "@" ? cells[cell.slice(1)] : cell));
+  }
+  return columns[0].map((_, row) => `${columns.map((cells) => cells[row]).join(",")}\n`).join("");
+}
+
 // Those that Python drew. One without numbers is drawn anew by a script, which has its own control.
 for (const place of all(".figure-save").filter((node) => node.dataset.csv)) {
   const { name, title, csv } = place.dataset;
@@ -190,9 +199,9 @@ for (const place of all(".figure-save").filter((node) => node.dataset.csv)) {
   place.append(saveButton(() => {
     if (FIGURE_SAVING.open) return FIGURE_SAVING.open({ name });
     const caption = place.closest("figure")?.querySelector("figcaption")?.cloneNode(true);
-    if (caption) all(".scripted, .explain", caption).forEach((node) => node.remove());
+    if (caption) all(".scripted, .explain, .unexplored", caption).forEach((node) => node.remove());
     offerFiles({
-      name, title, csv, note: caption?.textContent.trim(), hasNote: "note" in place.dataset,
+      name, title, csv: unpacked(csv), note: caption?.textContent.trim(), hasNote: "note" in place.dataset,
       pictures: { Wide: () => wide, Column: () => narrow }, size: narrow.checkVisibility() ? "Column" : "Wide",
     });
   }));

@@ -6,6 +6,7 @@ from math import ceil
 from typing import NamedTuple
 
 from wordtide.analysis.axes.report.reading import AxisTest
+from wordtide.core.wording import spaced
 from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.palette import INK, MUTED, RULE, SUBTHEMES, UNKNOWN
 
@@ -48,7 +49,7 @@ class AxisPlot:
         canvas = Canvas(width)
         top = side_legend(canvas, self.sides) + 25
         names = [
-            fitted(target.word, 12, width / 3.5) + (" *" if target.significant else "")
+            fitted(spaced(target.word), 12, width / 3.5) + (" *" if target.significant else "")
             for target in self.targets
         ]
         left = max(text_width(name, 12) for name in names) * 1.1 + 2 * _MARGIN

@@ -7,6 +7,7 @@ import numpy as np
 
 from wordtide.analysis.axes.report.axis_figure import SIDE_COLOURS, side_dot, side_legend
 from wordtide.analysis.shared.arrays import Floats
+from wordtide.core.wording import spaced
 from wordtide.display.canvas import Canvas, fitted, text_width
 from wordtide.display.palette import UNKNOWN
 
@@ -55,7 +56,7 @@ class WordMap:
         margin = max(_MARGIN, width / 12)
         dots = np.array([(point.x, point.y) for point in self.points])
         dots = (margin, _TOP + _MARGIN) + dots * (width - 2 * margin, height - _TOP - 2 * _MARGIN)
-        names = [fitted(point.neighbour, 12, 170) for point in self.points]
+        names = [fitted(spaced(point.neighbour), 12, 170) for point in self.points]
         widths = [
             text_width(name, 12) * (1 if point.place else 1.12)
             for name, point in zip(names, self.points, strict=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 from math import nan
 from statistics import fmean
 
@@ -15,6 +16,10 @@ from wordtide.display.canvas import Canvas, Key, Paint, text_width
 from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key, days_of
 from wordtide.display.looks import Look, Looks
 from wordtide.display.records import Burst
+
+
+def _weeks(days: Sequence[date]) -> list[list[date]]:
+    return [list(week) for _, week in groupby(days, lambda day: day.isocalendar()[:2])]
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Timeline:
         canvas, whole = Canvas(width), (min(self.posts), max(self.posts))
         top = canvas.legend(self._legend(canvas, whole), 0, 0) + 8
         height = 120 + width / 10
-        top, lettered = self._panel(canvas, whole, "Posts a day", top, height * (0.55 if self.zoom else 1))
+        top, lettered = self._panel(canvas, whole, "↑ Posts a day", top, height * (0.55 if self.zoom else 1))
         if self.zoom:
             top, closer = self._panel(canvas, self.zoom, f"Closer: {period(*self.zoom)}", top + 10, height)
             lettered += closer
@@ -45,6 +50,7 @@ class Timeline:
 
     def _record(self, canvas: Canvas, whole: Window) -> None:
         bursts = {day: burst for burst in self.bursts for day in days_of((burst.first_day, burst.last_day))}
+        weekly = {day: self._mean_baseline(week) for week in _weeks(days_of(whole)) for day in week}
         for day in days_of(whole):
             burst = bursts.get(day)
             for source, posts in self.sources.items():
@@ -53,8 +59,12 @@ class Timeline:
                     source=source,
                     posts=posts.get(day) if day in self.posts else None,
                     baseline_of_all=self.baseline.get(day),
+                    baseline_week_mean=weekly[day],
                     burst=burst and ("change in collection" if burst.collection_change else burst.name),
                 )
+
+    def _mean_baseline(self, days: Sequence[date]) -> float:
+        return fmean(self.baseline.get(day, nan) for day in days)
 
     def _legend(self, canvas: Canvas, whole: Window) -> list[Key]:
         optional = [
@@ -79,7 +89,7 @@ class Timeline:
         days = days_of(window)
         highest = max(max(self.posts.get(day, 0), self.baseline.get(day, 0), 1) for day in days)
         marks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, highest)
-        canvas.text(0, top + 12, title, 13, palette.INK, weight="bold")
+        canvas.text(0, top + 12, title, 12, palette.INK)
         top += 18 + (BURST_HEAD if self.bursts else 8)
         floor, scale = top + height, height / highest / 1.05
         axis = DayAxis(canvas, window, text_width(f"{max(self.posts.values()):,}", 12) + 8)
@@ -100,10 +110,9 @@ class Timeline:
         axis.gaps(self.posts, floor)
         if self.baseline:
             # On a dense axis the baseline's weekday pattern would only blot out the bars.
-            step = 7 if axis.is_dense else 1
-            runs = [days[start : start + step] for start in range(0, len(days), step)]
+            runs = _weeks(days) if axis.is_dense else [[day] for day in days]
             xs = [axis.x(run[0], len(run) / 2) for run in runs]
-            ys = [floor - scale * fmean(self.baseline.get(day, nan) for day in run) for run in runs]
+            ys = [floor - scale * self._mean_baseline(run) for run in runs]
             canvas.line(xs, ys, palette.BASELINE, 1.3)
         axis.dates(floor)
         return floor + 36, lettered

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wordtide.core.wording import spaced
 from wordtide.display.canvas import Canvas, fitted, text_width
 from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key
 from wordtide.display.palette import INK
@@ -35,7 +36,7 @@ class DomainDays:
         for name, colour, posts, height in self.strips:
             peak = max(posts.get(day, 0) for day in axis.days)
             note = f"peak {peak:,} a day"
-            canvas.text(0, top + 18, fitted(name, 13, width - text_width(note, 12) - 8), 13, INK)
+            canvas.text(0, top + 18, fitted(spaced(name), 13, width - text_width(note, 12) - 8), 13, INK)
             canvas.text(width, top + 18, note, ha="right")
             top += height + _LABEL_HEIGHT
             axis.bars(posts, top, height / max(peak, 1), colour)

@@ -10,7 +10,7 @@ from matplotlib.path import Path as Outline
 
 from wordtide.analysis.cascade.report.packing import Points, pack
 from wordtide.analysis.cascade.report.reading import DomainWord
-from wordtide.core.wording import counted, percent
+from wordtide.core.wording import counted, percent, spaced
 from wordtide.display import palette
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
 
@@ -109,7 +109,7 @@ class Network:
         islands, sizes = [], []
         for number in numbers:
             nodes = [
-                self._node(row, roomy=width > 2 * _COLUMN) for row in self.words if row.subtheme == number
+                self._node(row, roomy=width > 2.5 * _COLUMN) for row in self.words if row.subtheme == number
             ]
             boxes = np.array([node.box for node in nodes])
             span = min(ceil(boxes.prod(axis=1).sum() / 0.7 / _ISLAND_HEIGHT / (width / columns)), columns)
@@ -141,7 +141,7 @@ class Network:
     def _node(self, word: DomainWord, *, roomy: bool) -> Node:
         share = (word.strength / max(max(row.strength for row in self.words), 1)) ** 0.5
         size, radius = round(12 + 9 * share + roomy), 2.5 + 11 * share
-        label = fitted(word.word, size, 230)
+        label = fitted(spaced(word.word), size, 230)
         width = text_width(label, size) * (1.15 if word.word == self.seed else 1)
         air = (16, 15) if roomy else (4, 5)
         return Node(
@@ -195,7 +195,7 @@ class Network:
     @property
     def description(self) -> str:
         subthemes = counted(len({row.subtheme for row in self.words}), "subtheme")
-        return f"The network of “{self.seed}”: {counted(len(self.words), 'word')} in {subthemes}"
+        return f"The network of “{spaced(self.seed)}”: {counted(len(self.words), 'word')} in {subthemes}"
 
 
 def _shore(nodes: Sequence[Node], centres: Points) -> Outline:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import ceil, floor, log10
 
 from wordtide.analysis.change.report.reading import WordDelta
-from wordtide.core.wording import percent
+from wordtide.core.wording import percent, spaced
 from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.palette import FELL, INK, MUTED, ROSE, RULE, UNKNOWN
 from wordtide.display.records import Slice
@@ -69,9 +69,10 @@ class WordScatter:
 
     def _label(self, canvas: Canvas, row: WordDelta, x: float, y: float, taken: list[_Room]) -> list[_Room]:
         """Draw a word beside its dot, and return the room that the two take: none if neither side is free."""
-        label = fitted(row.word, 12, 170)
+        label = fitted(spaced(row.word), 12, 170)
         reach = text_width(label, 12) + 6
-        for side in (1, -1):
+        # Most dots lie along the diagonal, so a label points away from that if it can.
+        for side in (-1, 1) if row.z > 0 else (1, -1):
             left, right = min(x - 4, x + side * reach), max(x + 4, x + side * reach)
             if (
                 left >= _LEFT

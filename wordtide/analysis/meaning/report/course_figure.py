@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from wordtide.analysis.meaning.report.course_verdicts import CourseStep
-from wordtide.display.canvas import Canvas, Paint, fitted, text_width
+from wordtide.display.canvas import Canvas, Key, Paint, fitted, text_width
 from wordtide.display.palette import ESTIMATE, INK, RULE, tint
 
 _LEFT, _TOP, _HEIGHT = 34, 28, 120
@@ -49,4 +49,9 @@ class WordCourse:
             label = fitted(step.period, 11, room * every - 4)
             x = min(_LEFT + room * (place + 0.5), width - text_width(label, 11) / 2)
             canvas.text(x, _TOP + _HEIGHT + 20, label, 11, ha="center")
-        return canvas.finish(_TOP + _HEIGHT + 26)
+        keys = [
+            Key("differs reliably", Paint(colour, colour), "dot"),
+            Key("does not", Paint("white", colour), "dot"),
+            Key("reach of chance", Paint(edge=tint(colour, 0.4), width=2), "line"),
+        ]
+        return canvas.finish(canvas.legend(keys, _LEFT, _TOP + _HEIGHT + 28))

@@ -108,6 +108,8 @@ def _some(names: list[str]) -> str:
 def courses(reader: Reader) -> list[Course]:
     """The followed words: first those that surged or moved, and then by how far they moved."""
     rows = reader.rows(CourseStep, "SELECT *, count AS uses FROM word_courses ORDER BY word, step")
+    names = {name: about.short for name, about in reader.slices.items()} if rows else {}
+    rows = [row._replace(period=names.get(row.period, row.period)) for row in rows]
     found = [Course(word, list(steps)) for word, steps in groupby(rows, lambda row: row.word)]
     return sorted(
         found, key=lambda course: (not course.is_eventful, -max(step.shift or 0 for step in course.steps))

@@ -59,11 +59,15 @@ def intervals(marks: str, groups: Sequence[Share]) -> str:
     return f"{marks} are 95% confidence intervals, {clusters} for copies."
 
 
-def key(lines: Sequence[Line], groups: Sequence[Share], every: str) -> Iterator[str]:
+def time_title(every: str, timezone: str) -> str:
+    return f"{every.capitalize()} ({'from Monday, ' if every == 'week' else ''}{timezone})"
+
+
+def key(lines: Sequence[Line], bands: str, every: str) -> Iterator[str]:
     """What the marks mean, as far as the figure has them."""
     points = [point for line in lines for point in line.points]
-    if not all(point.is_thin for point in points):
-        yield intervals("Bands", groups)
+    if any(point.has_band for point in points):
+        yield bands
     if any(point.is_thin for point in points):
         yield (
             f"A faint line or a circle (a triangle, if above the scale) rests on under {FEW_POSTS} posts or "

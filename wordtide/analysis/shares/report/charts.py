@@ -200,11 +200,13 @@ class Charts:
         note = [
             *facts,
             captions.population(settings.query, window),
-            *captions.key([line for panel in panels for line in panel.lines], groups, every),
+            *captions.key(
+                [line for panel in panels for line in panel.lines], captions.intervals("Bands", groups), every
+            ),
             *(["The grey line is all posts."] if backdrop and backdrop.has_firm_stretch else []),
             *([f"An upright line marks {'each' if dates[1:] else 'the'} date tested."] if dates else []),
         ]
-        x_title = f"{every.capitalize()} ({'from Monday, ' if every == 'week' else ''}{settings.timezone})"
+        x_title = captions.time_title(every, settings.timezone)
         return OverTime(*titles, " ".join(note), share_title, x_title, window, dates, panels, backdrop)
 
 

@@ -82,8 +82,8 @@ class OverTime(Figure):
                     posts=point.posts,
                     matching=point.matching,
                     share=point.share,
-                    low=None if point.is_thin else point.low,
-                    high=None if point.is_thin else point.high,
+                    low=point.low if point.has_band else None,
+                    high=point.high if point.has_band else None,
                     is_partial=point.is_partial,
                 )
 
@@ -110,7 +110,7 @@ class OverTime(Figure):
                 free = x + half + size / 2
         plot.draw(lines)
         plot.axis.dates(floor, size)
-        ends = [plot.y(_last_share(line)) for line in lines]
+        ends = [plot.y(_last_value(line)) for line in lines]
         for line, name, y in zip(lines, names, _apart(ends, 1.25 * size, floor), strict=False):
             _key(canvas, right + size / 2, y, name, line, size)
         return (left, top), (right, floor), floor + 2.7 * size
@@ -175,8 +175,8 @@ def _key(canvas: Canvas, x: float, y: float, name: str, line: Line, size: float)
     canvas.text(x + 2.2 * size, y + size / 3, name, size, INK, weight="bold")
 
 
-def _last_share(line: Line) -> float:
-    return next((point for point in reversed(line.points) if not point.is_thin), line.points[-1]).share
+def _last_value(line: Line) -> float:
+    return next((point for point in reversed(line.points) if not point.is_thin), line.points[-1]).value
 
 
 def _apart(ys: Sequence[float], distance: float, floor: float) -> list[float]:

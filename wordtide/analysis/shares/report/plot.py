@@ -33,10 +33,20 @@ class Point(NamedTuple):
     is_partial: bool
     """Whether the study lacks some days of its period."""
     view: int | None = None
+    is_count: bool = False
+    """Whether `matching` is drawn, and not the share."""
+
+    @property
+    def value(self) -> float:
+        return self.matching if self.is_count else self.share
 
     @property
     def is_thin(self) -> bool:
-        return self.posts < FEW_POSTS or self.low is None
+        return not self.is_count and (self.posts < FEW_POSTS or self.low is None)
+
+    @property
+    def has_band(self) -> bool:
+        return not (self.is_count or self.is_thin)
 
 
 class Line(NamedTuple):
@@ -55,15 +65,20 @@ class Line(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """From 0 to a round share."""
+    """From 0 to a round share, or count."""
 
     step: float
     steps: int
+    is_count: bool = False
 
     @classmethod
     def holding(cls, lines: Sequence[Line], most_steps: int) -> "Scale":
         """It holds every firm share, and nearly all the others."""
         points = [point for line in lines for point in line.points]
+        if points[0].is_count:
+            # No step is less than one post.
+            highest = max(most_steps, *(point.matching for point in points))
+            return cls.up_to(highest, 0, most_steps)._replace(is_count=True)
         shares = sorted(point.share for point in points)
         firm = [point for point in points if not point.is_thin and point.share]
         highest = max([shares[(len(shares) - 1) * 19 // 20], *(point.share for point in firm)]) or shares[-1]
@@ -84,7 +99,10 @@ class Scale(NamedTuple):
 
     @property
     def ticks(self) -> dict[float, str]:
-        return {self.step * at: f"{round(100 * self.step * at, 8):g}%" for at in range(self.steps + 1)}
+        values = (self.step * at for at in range(self.steps + 1))
+        return {
+            value: f"{value:,.0f}" if self.is_count else f"{round(100 * value, 8):g}%" for value in values
+        }
 
 
 class Plot:
@@ -137,7 +155,7 @@ class Plot:
             self._targets(line, [other for other in lines if other is not line])
 
     def _band(self, line: Line, alpha: float) -> None:
-        for run in _runs([point for point in line.points if not point.is_thin]):
+        for run in _runs([point for point in line.points if point.has_band]):
             # A lone period has no neighbour to reach to, and gets a bar.
             xs = [self.x(point) for point in run] if run[1:] else [self.x(run[0]) - 2, self.x(run[0]) + 2]
             ends = list(zip(xs, run if run[1:] else run * 2, strict=True))
@@ -161,8 +179,8 @@ class Plot:
                 self._mark(point, line.look.colour, radius, is_alone=len(run) == 1, is_marked=is_marked)
 
     def _mark(self, point: Point, colour: str, radius: float, *, is_alone: bool, is_marked: bool) -> None:
-        x, y, hollow = self.x(point), self.y(point.share), Paint("#ffffff", colour, radius / 2.5)
-        if point.share > self.scale.top * (1 + 1e-9):
+        x, y, hollow = self.x(point), self.y(point.value), Paint("#ffffff", colour, radius / 2.5)
+        if point.value > self.scale.top * (1 + 1e-9):
             self._polygon([(x - radius, y), (x, y - 2 * radius), (x + radius, y)], hollow)
         elif point.is_partial and is_marked:
             corners = ((-1, -1), (1, -1), (1, 1), (-1, 1))
@@ -176,7 +194,7 @@ class Plot:
         self.canvas.shape(Outline([*corners, corners[0]], closed=True), paint)
 
     def _join(self, run: Sequence[Point], look: Look, width: float) -> None:
-        ys = [round(self.y(point.share), 1) if run[1:] else nan for point in run]
+        ys = [round(self.y(point.value), 1) if run[1:] else nan for point in run]
         self.canvas.line(map(self.x, run), ys, look.colour, round(width, 2), look.dashes)
 
     def _room(self, line: Line) -> float:
@@ -186,12 +204,12 @@ class Plot:
 
     def _targets(self, line: Line, others: Sequence[Line]) -> None:
         """Each reaches at most halfway to the next line's point, so that none hides another."""
-        rivals = [{point.place: self.y(point.share) for point in other.points} for other in others]
+        rivals = [{point.place: self.y(point.value) for point in other.points} for other in others]
         width = round(min(self._room(line), 2 * _REACH), 1)
         for point in line.points:
             if point.view is None:
                 continue
-            y = self.y(point.share)
+            y = self.y(point.value)
             halfway = [(y + ys[point.place]) / 2 for ys in rivals if point.place in ys]
             top = max([y - _REACH, *(other for other in halfway if other < y)])
             bottom = min([y + _REACH, *(other for other in halfway if other > y)])

@@ -7,11 +7,11 @@ from typing import cast
 
 from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches, record_tree
 from wordtide.analysis.themes.report.reading import Theme
-from wordtide.core.wording import counted, percent, rounded
+from wordtide.core.wording import counted, percent, rounded, spaced
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
 from wordtide.display.palette import INK, MUTED, RULE, theme_colour, tint
 
-_ROW, _GAP, _TOP = 16, 8, 34
+_ROW, _GAP, _TOP = 14.5, 4, 30
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Dendrogram:
 
     def draw(self, width: int) -> Canvas:
         canvas, is_wide = Canvas(width), width > 600
-        foot = width * (0.56 if is_wide else 0.5)
+        foot = min(0.56 * width, width - 350) if is_wide else 0.5 * width
         rows: dict[str, float] = {}
         y, drawn = float(_TOP), set[int]()
         for number, group in groupby(self.root.leaves, lambda leaf: leaf.theme or 0):
@@ -55,7 +55,11 @@ class Dendrogram:
         record_tree(canvas, self.root)
         for row in canvas.rows:
             theme = self.themes[cast(int, row["theme"])] if row["word"] else None
-            row |= {"theme_share": theme and theme.share, "theme_terms": theme and theme.terms}
+            row |= {
+                "theme_name": theme and theme.label,
+                "theme_share": theme and theme.share,
+                "theme_terms": theme and theme.terms,
+            }
         return canvas.finish(y)
 
     def _draw_band(self, canvas: Canvas, theme: Theme, words: int, x: float, y: float) -> float:
@@ -81,8 +85,8 @@ class Dendrogram:
         told = share + (", weak" if theme.is_weak else "") if is_first else "continued"
         left = min(x + 190, canvas.width - 200) if is_wide else canvas.width - 22
         for row, word in enumerate(words):
-            shown = fitted(word, 12, left - x - 12)
-            canvas.text(x + 6, y + _ROW * row + 14, shown, color=INK, data={"posts": self.views[word]})
+            shown = fitted(spaced(word), 12, left - x - 12)
+            canvas.text(x + 6, y + _ROW * row + 13.5, shown, color=INK, data={"posts": self.views[word]})
         label, data = f"Theme {number}" if is_wide else str(number), {"posts": theme.view}
         canvas.text(left, y + 14, label, color=MUTED if theme.is_weak else INK, weight="bold", data=data)
         if is_wide:

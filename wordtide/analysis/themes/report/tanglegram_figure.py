@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wordtide.analysis.themes.report.drawn_tree import Node, draw_branches, record_tree
+from wordtide.core.wording import spaced
 from wordtide.display.canvas import Canvas, fitted
 from wordtide.display.palette import INK, theme_colour, tint
 from wordtide.display.records import Slice
@@ -23,7 +24,9 @@ class Tanglegram:
             self.b.follow(self.a)
             self.a.follow(self.b)
         canvas = Canvas(width)
-        tree, label, size = (0.28 * width, 130, 12) if width > 600 else (52, 92, 10)
+        tree, label, size = (
+            (0.28 * width, 130, 12) if width > 700 else (max(0.35 * width - 70, 30), 70 + width / 16, 10)
+        )
         left, right = (
             self._draw_side(canvas, root, side, tree, label, size, is_left=root is self.a)
             for root, side in zip((self.a, self.b), self.sides, strict=True)
@@ -52,5 +55,7 @@ class Tanglegram:
         for leaf in root.leaves:
             y = rows[leaf.word] + 4
             canvas.text(mirrored(tree + 10), y, str(leaf.theme), 9, ha="center")
-            canvas.text(mirrored(tree + 19), y, fitted(leaf.word, size, label - 16), size, INK, ha=align)
+            canvas.text(
+                mirrored(tree + 19), y, fitted(spaced(leaf.word), size, label - 16), size, INK, ha=align
+            )
         return rows

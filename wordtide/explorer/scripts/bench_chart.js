@@ -4,6 +4,8 @@
   const label = (x, y, text, more = {}) => svg("text", { x, y, "font-size": 12, fill: PALETTE.muted, ...more }, text);
   const dashesOf = ({ dashes }, width) => (dashes.length ? dashes.map((dash) => dash * width).join(" ") : null);
 
+  BENCH.isMostlyThin = ({ points }) => points.filter((point) => point?.of >= THIN).length * 2 < points.filter((point) => point?.of).length;
+
   BENCH.swatch = (look) => svg(
     "svg", { class: "swatch", viewBox: "0 0 24 10", "aria-hidden": "true" },
     svg("path", { d: "M0 5H24", stroke: look.colour, "stroke-width": 2.5, "stroke-dasharray": dashesOf(look, 2) }),
@@ -40,19 +42,21 @@
     const valueOf = (point) => (point && (show === "posts" || point.of) ? point[show] : null);
     const points = series.flatMap((each) => each.points).filter((point) => valueOf(point) !== null);
     // Where most periods are thin, setting them apart would leave no line.
-    const marksThin = show === "share" && points.filter((point) => point.of >= THIN).length * 2 >= points.length;
+    const marksThin = show === "share" && !series.every(BENCH.isMostlyThin);
     const isThin = (point) => marksThin && point.of < THIN, isFirm = (point) => valueOf(point) !== null && !isThin(point);
     const highestOf = (some) => some.reduce((most, point) => Math.max(most, valueOf(point)), 0);
     const highest = highestOf(points.filter(isFirm)) || highestOf(points) || (show === "posts" ? 1 : 0.01);
     const gaps = runsOf(periods, (_, place) => series.length && series.every((each) => each.points[place] === null));
     const bursts = BENCH.bursts.filter((burst) => !burst.aside && burst.to >= spans[0][0] && burst.from < spans.at(-1)[1]);
-    const hasBands = show === "share" && series.length <= MOST_BANDS && points.some((point) => typeof point.low === "number");
-    return { periods, series, show, spans, valueOf, isFirm, highest, gaps, bursts, hasBands, hasThin: points.some(isThin) };
+    // A band that is mostly off the scale would only be a grey wall.
+    const fits = (bounded) => bounded.filter((point) => point.high <= 1.5 * highest).length * 2 > bounded.length;
+    const banded = show === "share" && series.length <= MOST_BANDS ? series.map((each) => each.points).filter((own) => fits(own.filter((point) => isFirm(point) && typeof point.low === "number"))) : [];
+    return { periods, series, show, spans, valueOf, isFirm, highest, gaps, bursts, banded, hasThin: points.some(isThin) };
   }
 
   function frameOf({ spans, show, highest }, width, height) {
-    const power = 10 ** Math.floor(Math.log10(highest / 4));
-    const step = Math.max([1, 2, 5, 10].map((each) => each * power).find((each) => highest / each <= 4.5), show === "posts" ? 1 : 0);
+    const power = 10 ** Math.floor(Math.log10(highest / 5));
+    const step = Math.max([1, 2, 5, 10].map((each) => each * power).find((each) => highest / each <= 5.2), show === "posts" ? 1 : 0);
     const ceiling = show === "share" ? Math.min(highest * 1.15, 1) : highest * 1.05, floor = height - FOOT;
     const levels = Array.from({ length: Math.floor(ceiling / step + 1e-9) + 1 }, (_, mark) => mark * step)
       .map((value) => ({ value, text: show === "posts" ? number(value) : `${Number((100 * value).toPrecision(6))}%` }));
@@ -91,10 +95,10 @@
     });
   }
 
-  function line({ periods, valueOf, isFirm, hasBands }, { y, middle, ceiling, width }, { points, look }) {
+  function line({ periods, valueOf, isFirm, banded }, { y, middle, ceiling, width }, { points, look }) {
     const at = (place, value = valueOf(points[place])) => `${middle(place).toFixed(1)} ${y(value).toFixed(1)}`;
     const runs = runsOf(points, isFirm), alone = new Set(runs.filter((run) => run.length === 1).flat()), stroke = width / points.length < 3 ? 1.2 : 2;
-    const banded = hasBands ? runsOf(points, (point) => isFirm(point) && typeof point.low === "number") : [];
+    const bands = banded.includes(points) ? runsOf(points, (point) => isFirm(point) && typeof point.low === "number") : [];
     const band = (run) => `M${[...run.map((place) => at(place, points[place].high)), ...run.toReversed().map((place) => at(place, points[place].low))].join("L")}Z`;
     const marker = (point, place) => {
       if (valueOf(point) === null) return null;
@@ -105,7 +109,7 @@
       return (alone.has(place) || width / points.length > 24) && svg("circle", { cx: middle(place), cy: y(valueOf(point)), r: 2.5, fill: look.colour });
     };
     return [
-      svg("path", { d: banded.map(band).join(""), fill: look.colour, opacity: 0.13, class: "band" }),
+      svg("path", { d: bands.map(band).join(""), fill: look.colour, opacity: 0.13, class: "band" }),
       svg("path", { d: runs.map((run) => `M${run.map((place) => at(place)).join("L")}`).join(""), class: "line", fill: "none", stroke: look.colour, "stroke-width": stroke, "stroke-dasharray": dashesOf(look, stroke) }),
       points.map(marker),
     ];
@@ -135,7 +139,7 @@
     const colour = model.series.length === 1 ? model.series[0].look.colour : PALETTE.muted;
     const hasPartial = model.periods.some((period, place) => period.is_partial && model.series.some((each) => each.points[place]));
     return [
-      model.hasBands && html("span", {}, patch(colour, 0.2), "95% interval", BENCH.explain("95% interval")),
+      model.banded.length && html("span", {}, patch(colour, 0.2), "95% interval", BENCH.explain("95% interval")),
       model.bursts.length && html("span", {}, patch(PALETTE.burst), "burst", BENCH.explain("burst")),
       model.gaps.length && html("span", {}, patch(PALETTE.aside), "nothing collected"),
       model.hasThin && html("span", {}, "○ thin period", BENCH.explain("thin period")),
@@ -158,7 +162,7 @@
         html("p", {}, html("b", {}, BENCH.period(periods[from].first_day, periods[to].last_day)), from === to && periods[from].is_partial && " (lacks some days)"),
         model.series.map((each) => html(
           "p", {}, model.series.length > 1 && [BENCH.swatch(each.look), html("bdi", {}, each.label), ": "], told(summed(each.points)),
-          from === to && model.hasBands && typeof each.points[from]?.low === "number" && html("span", { class: "quiet" }, ` (${BENCH.interval(each.points[from])})`),
+          from === to && model.series.length <= MOST_BANDS && typeof each.points[from]?.low === "number" && html("span", { class: "quiet" }, ` (${BENCH.interval(each.points[from])})`),
         )),
         burst && html("p", { class: "quiet" }, BENCH.sliceTitle(burst.slice)),
         html("p", { class: "quiet on-touch" }, "Tap again to keep only these days."),

@@ -1,14 +1,22 @@
 // Two selections side by side: their totals, their trends, and the words that tell them apart.
 {
   // Past this ratio of their sizes, the smaller trend would lie flat on the axis.
-  const MOST_ON_ONE_SCALE = 8;
-  const looks = () => [0, 1].map((place) => lookOf(null, null, place));
+  const MOST_ON_ONE_SCALE = 8, MOST_WORDS = 30;
+
+  // Groups keep their colours, where each side is led by another value of one variable.
+  function looksOf({ selection, versus }) {
+    const [a, b] = [selection, versus].map(BENCH.valuesOf);
+    const variable = [...a.keys()].find((name) => b.has(name) && !b.get(name).includes(a.get(name)[0]));
+    const own = variable && [a, b].map((values, place) => lookOf(variable, values.get(variable)[0] || null, place));
+    return own && own[0].colour !== own[1].colour ? own : [0, 1].map((place) => lookOf(null, null, place));
+  }
+
   const isSame = (a, b) => paramsOf(BENCH.tidy(a)) === paramsOf(BENCH.tidy(b));
 
   // The other posts within the same limits. Where no query can say that, it is a set that holds the selection.
   function restOf(selection, { base, posts, of }) {
     const { query, ...limits } = selection;
-    if (query) return { ...limits, query: `NOT (${query})` };
+    if (query) return { ...limits, query: BENCH.negated(query) };
     return base && posts < of ? base : {};
   }
 
@@ -46,11 +54,11 @@
       const letter = "AB"[place], total = totals[place], isRefused = total instanceof Error, apply = (changed) => BENCH.change({ [key]: changed });
       const field = html("input", { type: "search", value: side.query ?? "", placeholder: "All posts", "aria-label": `The query of ${letter}`, "aria-invalid": String(isRefused), "data-focus": `query ${letter}`, autocapitalize: "none", spellcheck: "false" });
       return html(
-        "div", { class: "side", style: `--colour: ${looks()[place].colour}`, role: "group", "aria-label": `Selection ${letter}` },
+        "div", { class: "side", style: `--colour: ${looksOf({ selection, versus })[place].colour}`, role: "group", "aria-label": `Selection ${letter}` },
         html("form", { class: "controls", onsubmit: (event) => { event.preventDefault(); apply({ ...side, query: field.value.trim() }); } }, html("b", { class: "badge" }, letter), field, html("button", { class: "action", "data-focus": `apply ${letter}` }, "Apply")),
         isRefused && BENCH.failure(total),
         BENCH.limits(side, overview, apply),
-        !isRefused && [BENCH.totalSentence(total), html("div", { class: "controls" }, BENCH.link(`Explore only ${letter}`, () => BENCH.change({ selection: side, versus: null }, { scroll: "top" })), BENCH.command(side, total))],
+        !isRefused && [BENCH.totalSentence(total), html("div", { class: "controls" }, BENCH.link(`Explore only ${letter}`, () => BENCH.change({ selection: side, versus: null }, { scroll: "top" })), BENCH.command(total))],
       );
     };
     return [
@@ -62,20 +70,21 @@
     ];
   };
 
-  function trends(found, names, view) {
+  function trends(found, names, state) {
+    const { view, selection, versus } = state, looks = looksOf(state);
     const show = BENCH.showOf(view, found.a, found.b), name = BENCH.trendName(show, found.every);
-    const series = [found.a, found.b].map(({ points }, place) => ({ label: names[place], look: looks()[place], points }));
+    const series = [found.a, found.b].map(({ points }, place) => ({ label: names[place], look: looks[place], points }));
     const peaks = series.map(({ points }) => points.reduce((most, point) => Math.max(most, point?.[show] ?? 0), 0));
     const isParted = Math.min(...peaks) > 0 && Math.max(...peaks) > MOST_ON_ONE_SCALE * Math.min(...peaks);
     const onDays = (from, to) => {
       // A side whose own days lie elsewhere keeps them.
       const narrowed = (side) => (side.from > to || side.to < from ? side : { ...side, from: side.from > from ? side.from : from, to: side.to < to ? side.to : to });
-      BENCH.change({ selection: narrowed(BENCH.state.selection), versus: narrowed(BENCH.state.versus), view: { every: null } });
+      BENCH.change({ selection: narrowed(selection), versus: narrowed(versus), view: { every: null } });
     };
     const chartOf = (some, height) => BENCH.chart({ name, periods: found.periods, series: some, show, onDays, height });
     const panels = isParted ? series.map((each) => [each]) : [series], charts = panels.map((some) => chartOf(some, isParted ? 160 : 240));
     const saving = (some, chart) => saveControl(() => ({
-      title: `${name}: ${some.map(({ label }) => label).join(" and ")}`, picture: chart.picture, draw: chart.drawnAt,
+      title: [BENCH.sharedTitleOf(selection, versus) || some.map(({ label }) => label).join(" and "), name.toLowerCase()].join(": "), picture: chart.picture, draw: chart.drawnAt,
       legend: some.map(({ label, look }) => ({ name: label, colour: look.colour, dashes: look.dashes, line: true })),
       rows: some.flatMap(({ label, points }) => points.map((point, place) => ({
         selection: label, first_day: found.periods[place].first_day, last_day: found.periods[place].last_day, posts: point?.posts ?? null, of: point?.of ?? null, share: point?.share ?? null,
@@ -91,8 +100,8 @@
     ];
   }
 
-  function wordsTable(rows, place, names) {
-    const times = (value) => (value === null ? "∞" : value.toLocaleString("en-US", { maximumFractionDigits: value < 9.95 ? 1 : 0 }));
+  function wordsTable(rows, place, names, looks) {
+    const times = (value) => (value === null ? "∞" : value.toLocaleString("en-US", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 }));
     const open = (row) => openPosts(BENCH.spaced(row.word), [{ selection: row.selection_a, name: names[0] }, { selection: row.selection_b, name: names[1] }]);
     const line = (row) => html(
       "tr", {},
@@ -103,30 +112,30 @@
     );
     const head = (text, term = null) => html("th", { scope: "col", class: "n" }, text, term && BENCH.explain(term));
     return html(
-      "div", { class: "side", style: `--colour: ${looks()[place].colour}` },
+      "div", { class: "side", style: `--colour: ${looks[place].colour}` },
       html("h4", {}, html("b", { class: "badge" }, "AB"[place]), " More usual in ", html("bdi", {}, names[place])),
       rows.length ? html("div", { class: "scroll" }, html(
         "table", { class: "telling" },
-        html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Word"), head("In A"), head("In B"), head("Ratio", "ratio"), head("q", "q"))),
+        html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Word"), head("In A", "in A, in B"), head("In B"), head("Ratio", "ratio"), head("q", "q"))),
         rove(html("tbody", {}, rows.map(line)), "button"),
       )) : html("p", { class: "note" }, "No word is clearly more usual here."),
     );
   }
 
-  BENCH.drawComparison = async ({ selection, versus, view }, { ask }) => {
-    const overview = await ask("overview");
+  BENCH.drawComparison = async (state, { ask }) => {
+    const { selection, versus, view } = state, overview = await ask("overview");
     const totals = await Promise.all([selection, versus].map((side) => ask("trend", { selection: side }).catch(() => null)));
     if (totals.includes(null)) return null;
     if (isSame(selection, versus)) return html("p", { class: "empty" }, "A and B are the same. Change the query or a limit of one of them.");
-    const asked = { a: selection, b: versus, every: BENCH.everyOf(view, [selection, versus], overview) }, found = await ask("compare", asked);
+    const asked = { a: selection, b: versus, every: BENCH.everyOf(view, [selection, versus], overview), limit: MOST_WORDS }, found = await ask("compare", asked);
     const names = BENCH.namesOf(selection, versus), listed = found.words.a.length + found.words.b.length;
-    if (selection.query && versus.query === `NOT (${selection.query})`) names[1] = names[1].replace(versus.query, () => "the rest");
+    if (selection.query && versus.query === BENCH.negated(selection.query)) names[1] = names[1].replace(versus.query, () => "the rest");
     const outcome = `${number(found.significant)} of the ${counted(found.tested, "word")} that were tested ${found.significant === 1 ? "differs" : "differ"} by more than chance.`;
     return [
-      found.periods.length && trends(found, names, view),
+      found.periods.length && trends(found, names, state),
       html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), listed && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
       html("p", { class: "guide" }, found.tested && [outcome, " "], listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
-      found.tested && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names))),
+      found.tested && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names, looksOf(state)))),
       BENCH.notes([[found.compared, found.test].filter(Boolean).join(" "), ...found.notes]),
     ];
   };

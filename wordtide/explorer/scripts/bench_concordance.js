@@ -11,15 +11,15 @@
   });
 
   function lineOf(row, speaker, hasHits) {
-    // A right-to-left line is mirrored, so that its hit stays in the column.
-    const [left, right] = row.dir === "rtl" ? [row.right, row.left] : [row.left, row.right];
-    const context = (side, text) => html("td", { class: side }, html("div", {}, html("span", { dir: row.dir }, text)));
-    const opener = html("button", { "aria-expanded": "false", title: "Read the whole post", dir: row.dir }, hasHits ? row.hit || "…" : row.left + row.right);
+    const opener = html("button", { class: hasHits && row.hit ? "hit" : null, "aria-expanded": "false", title: "Read the whole post", dir: row.dir }, hasHits ? row.hit || "¶ " : row.left + row.right);
+    // A line reads on without a gap, and its hit starts at the seam of two cells. A right-to-left line is mirrored.
+    const halves = row.dir === "rtl" ? [[opener, row.right], row.left] : [row.left, [opener, row.right]];
+    const context = (half, place) => html("td", { class: place ? "after" : "before" }, html("div", {}, html("span", { dir: row.dir }, half)));
     const line = html(
       "tr", { class: "line", onclick: toggle },
       html("td", { class: "roomy about" }, BENCH.day(row.posted_at.slice(0, 10))),
       speaker && html("td", { class: "roomy about speaker" }, html("div", {}, html("bdi", {}, row[speaker]))),
-      hasHits ? [context("before", left), html("td", { class: "hit" }, opener), context("after", right)] : html("td", { class: "opening" }, opener),
+      hasHits ? halves.map(context) : html("td", { class: "opening" }, opener),
       html("td", { class: "about n copies", title: row.copies > 1 && `Posted ${number(row.copies)} times` }, row.copies > 1 && `×${number(row.copies)}`),
     );
     let whole = null;
@@ -40,13 +40,15 @@
     const hasHits = rows.some((row) => row.hit), speakers = sort === "community" ? ["community"] : ["author", "community"];
     const speaker = speakers.find((name) => rows.some((row) => row[name]));
     const head = (text, value, classes) => BENCH.sortingHead(text, sort === value, () => sortBy(sort === value ? "random" : value), { order: "ascending", class: classes });
+    const sorter = (text, value) => html("button", { class: sort === value ? "sort sorted" : "sort", "data-focus": `head ${text}`, onclick: () => sortBy(sort === value ? "random" : value) }, html("b", {}, text));
+    const rest = html("th", { scope: "col", class: "after", "aria-sort": ["hit", "right"].includes(sort) && "ascending" }, sorter("Match", "hit"), sorter("After", "right"));
     return html(
       "table", { class: "concordance" },
       html("thead", {}, html(
         "tr", {},
         BENCH.sortingHead("Day", ["time", "latest"].includes(sort), () => sortBy(sort === "time" ? "latest" : "time"), { order: sort === "time" ? "ascending" : "descending", class: "roomy" }),
         speaker && head(speaker === "author" ? "Author" : "Community", speaker, "roomy"),
-        hasHits ? [head("Before", "left", "before"), head("Match", "hit", "hit"), head("After", "right", "after")] : html("th", { scope: "col" }, "Start of the post"),
+        hasHits ? [head("Before", "left", "before"), rest] : html("th", { scope: "col" }, "Start of the post"),
         html("td"),
       )),
       rove(html("tbody", {}, rows.map((row) => lineOf(row, speaker, hasHits))), "button"),
@@ -58,7 +60,7 @@
     async draw({ selection, own, set, ask }) {
       const asked = BENCH.concordanceAsked(selection, own), found = await ask("concordance", asked), { sort, fold } = asked;
       const sortBy = (value) => set({ sort: value === "random" ? null : value, page: null });
-      const what = found.forms.length ? `Each match with the words around it: ${number(found.hits)} in ${counted(found.posts, "post")}.` : `No word is searched for, so each of the ${counted(found.posts, "post")} has one line.`;
+      const what = found.forms.length ? `${number(found.hits)} ${found.hits === 1 ? "match" : "matches"} in ${counted(found.posts, "post")}, with the words around them.` : `No word is searched for, so each of the ${counted(found.posts, "post")} has one line.`;
       const folded = fold && found.lines < Math.max(found.hits, found.posts) && ` With copies folded, that makes ${counted(found.lines, "line")}.`;
       const folding = html("input", { type: "checkbox", checked: fold && "", "data-focus": "fold", onchange: () => set({ copies: fold ? "shown" : null, page: null }) });
       return [

@@ -84,7 +84,7 @@
     };
     return html(
       "ul", { class: "limits", "aria-label": "Limits" },
-      limits.map((limit) => chip(context, limit)),
+      limits.length ? limits.map((limit) => chip(context, limit)) : html("li", { class: "quiet" }, "Limit by"),
       !has("days") && adder("days", "days", () => askDays(context)),
       !has("slice") && overview.slices.length > 1 && adder("burst or slice", "slice", () => askSlice(context)),
       first.map(({ name }) => adder(name, name, () => askValues(context, name))),

@@ -32,7 +32,10 @@
     event.preventDefault();
     // A phone's keyboard would cover the answer.
     if (matchMedia("(pointer: coarse)").matches) field.blur();
-    BENCH.change({ selection: { ...BENCH.state.selection, query: field.value.trim() } }, { scroll: "top" });
+    const { selection, versus } = BENCH.state, query = field.value.trim();
+    // The other side of a comparison follows where it had the same query, or was the rest.
+    const following = versus && new Map([[selection.query, query], [BENCH.negated(selection.query), BENCH.negated(query)]]).get(versus.query);
+    BENCH.change({ selection: { ...selection, query }, ...(typeof following === "string" && { versus: { ...versus, query: following } }) }, { scroll: "top" });
   }
 
   BENCH.query = {
@@ -48,7 +51,7 @@
     SEARCH.field.value = "";
     explore({ query });
   };
-  SEARCH.lead = (typed) => html("button", { onclick: () => start(typed) }, "Explore ", html("b", {}, html("bdi", {}, typed)), " ", html("small", {}, "its trend, concordance, collocates and posts"));
+  SEARCH.lead = (typed) => html("button", { class: "exploring-row", onclick: () => start(typed) }, "Explore ", html("b", {}, html("bdi", {}, typed)), " ", html("small", {}, "its trend, concordance, collocates and posts"));
   filled(SEARCH.field, { placeholder: PROMPT, "aria-label": PROMPT, autocapitalize: "none", spellcheck: "false", enterkeyhint: "search" }, []);
   SEARCH.field.after(BENCH.button("Explore", () => start(SEARCH.field.value.trim()), { class: "action save", id: "start-exploring" }));
 

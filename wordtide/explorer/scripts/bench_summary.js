@@ -14,15 +14,20 @@
     );
   };
 
-  BENCH.command = (selection, { command }) => BENCH.link("As a command", () => {
-    const text = html("pre", { class: "command" }, `wordtide posts DIR ${command}`);
+  function showCommand(command) {
+    const text = html("pre", { class: "command" }, command);
     const copy = BENCH.button("Copy", () => {
       getSelection().selectAllChildren(text);
       copy.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
     });
     const guide = html("p", {}, "This lists the same posts, where DIR is the study's folder. With ", html("code", {}, "--count"), " it prints only their number.");
     formDialog({ title: "The same posts at the command line", submit: null, body: [guide, text, copy] });
-  });
+  }
+
+  BENCH.command = (total) => {
+    const command = `wordtide posts DIR ${total.command}`;
+    return BENCH.link(html("code", {}, command), () => showCommand(command), { class: "link as-command", title: "The command that lists these posts. Click to copy it." });
+  };
 
   const tryQuery = (selection, query) => BENCH.link(html("bdi", {}, query), () => BENCH.change({ selection: { ...selection, query } }));
 
@@ -47,12 +52,13 @@
     return {
       total,
       parts: [BENCH.totalSentence(total), hints(selection, total, overview), BENCH.notes(total.notes)],
-      actions: total.posts && [BENCH.compareButton(selection, total, overview), SELECTION_ACTIONS.map((action) => action(selection, total.posts)), BENCH.command(selection, total)],
+      actions: total.posts && [BENCH.compareButton(selection, total, overview), SELECTION_ACTIONS.map((action) => action(selection, total.posts)), BENCH.command(total)],
     };
   };
 
   BENCH.drawForms = async (selection, { ask }) => {
-    const { forms, forms_left_out: leftOut } = await ask("concordance", BENCH.concordanceAsked(selection));
+    const { forms: byHits, forms_left_out: leftOut } = await ask("concordance", BENCH.concordanceAsked(selection));
+    const forms = byHits.toSorted((a, b) => b.posts - a.posts);
     const item = ({ form, posts, selection: own }) => html(
       "span", { class: "form" }, own && forms.length > 1 ? BENCH.link(html("bdi", {}, form), () => BENCH.change({ selection: own }), { title: "Keep only this form" }) : html("bdi", {}, form), " ", html("small", {}, number(posts)),
     );

@@ -1,6 +1,6 @@
 // A selection's trend, and the table of its groups.
 {
-  const MOST_DAYS = { day: 92, week: 1500, month: Infinity };
+  const MOST_DAYS = { day: 92, week: 1500, month: Infinity }, MOST_LINES = 5;
 
   // Unless the address says, periods are as short as leaves the chart readable.
   BENCH.everyOf = (view, selections, overview) => {
@@ -23,11 +23,14 @@
   BENCH.trendName = (show, every) => (show === "share" ? `Share of posts, by ${every}` : `Posts a ${every}`);
   BENCH.dragHint = () => html("span", { class: "quiet hint" }, "Click or drag to keep only some days.");
 
-  function hiddenOf(view) {
+  // Until the reader chooses, lines that would only bury the others start switched off.
+  function hiddenOf(view, groups, show) {
     try {
-      return [...JSON.parse(view.hidden ?? "[]")];
+      return [...JSON.parse(view.hidden)];
     } catch {
-      return [];
+      const firm = show === "share" ? groups.filter((group) => !BENCH.isMostlyThin(group)) : groups;
+      const drawn = (firm.length > 1 ? firm : groups).slice(0, groups.length > MOST_LINES + 1 ? MOST_LINES : Infinity);
+      return groups.filter((group) => !drawn.includes(group)).map(({ value }) => value);
     }
   }
 
@@ -68,12 +71,12 @@
     const overview = await ask("overview"), by = view.by ?? null, every = BENCH.everyOf(view, [selection], overview);
     const asked = { selection, by, every };
     const variables = overview.variables.filter(({ name, values }) => values.length > 1 || name === by).map(({ name }) => [name, name]);
-    const grouping = (variables.length || by) && BENCH.choice("By", "by", [["", "nothing"], ...variables], by ?? "", (value) => BENCH.change({ view: { by: value, hidden: null } }));
+    const grouping = (variables.length || by) && BENCH.choice("Split by", "by", [["", "nothing"], ...variables], by ?? "", (value) => BENCH.change({ view: { by: value, hidden: null } }));
     let trend = await ask("trend", asked).catch((error) => (BENCH.isRefusal(error) ? error : Promise.reject(error)));
     if (trend instanceof Error) return [html("div", { class: "controls" }, BENCH.trendControls(view.show, every), grouping), BENCH.failure(trend)];
     if (!trend.periods.length) return null;
 
-    const show = BENCH.showOf(view, trend), hidden = by ? hiddenOf(view) : [];
+    const show = BENCH.showOf(view, trend), hidden = by ? hiddenOf(view, trend.groups, show) : [];
     const looks = trend.groups.map(({ value }, place) => lookOf(by, value, place));
     const seriesOf = ({ groups }) => groups.map((group, place) => ({ ...group, look: looks[place] })).filter(({ value }) => !hidden.includes(value));
     const onDays = (from, to) => BENCH.change({ selection: { ...selection, from, to }, view: { every: null } });
@@ -81,7 +84,7 @@
 
     const toggle = (value) => {
       const now = hidden.includes(value) ? hidden.filter((each) => each !== value) : [...hidden, value];
-      BENCH.change({ view: { hidden: now.length ? JSON.stringify(now) : null } }, { replace: true });
+      BENCH.change({ view: { hidden: JSON.stringify(now) } }, { replace: true });
     };
     const legend = by && trend.groups.map(({ value, label }, place) => html(
       "label", {}, html("input", { type: "checkbox", checked: !hidden.includes(value) && "", "data-focus": `group ${place}`, onchange: () => toggle(value) }), BENCH.swatch(looks[place]), html("bdi", {}, label),
@@ -100,7 +103,7 @@
     const saving = html("span", { class: "last" }, typeof trendSaveControl === "function" && trendSaveControl(() => ({ selection, by, every, show, hidden })));
     return [
       html("div", { class: "controls" }, html("h3", {}, name), BENCH.trendControls(show, every), grouping, saving),
-      legend && html("div", { class: "controls key legend" }, legend),
+      legend && html("div", { class: "controls key legend" }, legend, hidden.length && !view.hidden && html("span", { class: "quiet" }, "Small groups start switched off.")),
       chart.node,
       html("div", { class: "chart-foot" }, chart.key, BENCH.dragHint()),
       by && [table, html("div", { class: "controls table-foot" }, html("span", { class: "note" }, trend.groups_left_out ? `The ${trend.groups.length} largest groups. ${number(trend.groups_left_out)} more are left out.` : ""), BENCH.csvButton("groups", { ...asked, intervals: true }))],

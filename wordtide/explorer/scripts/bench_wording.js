@@ -24,6 +24,7 @@
     return share ? `${(100 * share).toLocaleString("en-US", share < 0.995 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 2 } : {})}%` : "0%";
   };
   BENCH.interval = ({ low, high }) => (typeof low === "number" ? `${BENCH.percent(low)} to ${BENCH.percent(high)}` : "–");
+  BENCH.negated = (query) => (query ? `NOT (${query})` : "");
   BENCH.spaced = (word) => (/^[@#]/.test(word) ? word : word.replace(/(?<=[^_])_(?=[^_])/g, " "));
 
   BENCH.bursts = (DATA.timeline?.bursts ?? []).map((burst) => {
@@ -85,6 +86,8 @@
 
   const partsOf = (selection) => [selection.query, ...BENCH.limitsOf(BENCH.tidy(selection)).map((limit) => limit.text)].filter(Boolean);
   BENCH.titleOf = (selection) => partsOf(selection).join(" · ") || "All posts";
+
+  BENCH.sharedTitleOf = (a, b) => partsOf(a).filter((part) => partsOf(b).includes(part)).join(" · ");
 
   // Short names for two selections: only what tells each from the other.
   BENCH.namesOf = (a, b) => [[a, b], [b, a]].map(([one, other]) => {

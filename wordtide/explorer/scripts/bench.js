@@ -98,13 +98,16 @@ function explore(selection, more = {}) {
     html("button", { class: "sort", "data-focus": `head ${text}`, onclick }, html("b", {}, text)), term && BENCH.explain(term),
   );
 
-  BENCH.csvButton = (of, asked) => {
+  BENCH.csvButton = (of, asked) => BENCH.fileButton(() => ask("csv", { of, asked }));
+
+  // `make` resolves to a CSV file's name and text.
+  BENCH.fileButton = (make) => {
     const problem = html("span", { class: "rose", role: "alert" });
     const button = BENCH.button("Save as CSV", async () => {
       if (button.ariaDisabled === "true") return;
       [button.ariaDisabled, problem.textContent] = ["true", ""];
       try {
-        const { name, text } = await ask("csv", { of, asked });
+        const { name, text } = await make();
         saveFile(name, new Blob([text], { type: "text/csv" }));
       } catch (error) {
         problem.textContent = error.message;

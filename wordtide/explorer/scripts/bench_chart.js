@@ -1,6 +1,6 @@
 // The chart of a trend. Its axis is in days, so a short month or a part of a week is as wide as it is long.
 {
-  const TOP = 22, FOOT = 34, THIN = 30, TICK_ROOM = 62, MOST_BANDS = 4;
+  const FOOT = 34, NAME_SIZE = 11, THIN = 30, TICK_ROOM = 62, MOST_BANDS = 4;
   const label = (x, y, text, more = {}) => svg("text", { x, y, "font-size": 12, fill: PALETTE.muted, ...more }, text);
   const dashesOf = ({ dashes }, width) => (dashes.length ? dashes.map((dash) => dash * width).join(" ") : null);
 
@@ -10,20 +10,6 @@
     "svg", { class: "swatch", viewBox: "0 0 24 10", "aria-hidden": "true" },
     svg("path", { d: "M0 5H24", stroke: look.colour, "stroke-width": 2.5, "stroke-dasharray": dashesOf(look, 2) }),
   );
-
-  function dayTicks(first, last, room) {
-    const days = Array.from({ length: last - first + 1 }, (_, offset) => ({ day: first + offset, iso: BENCH.isoOf(first + offset) }));
-    const firsts = days.filter(({ iso }) => iso.endsWith("-01")), years = firsts.filter(({ iso }) => iso.endsWith("-01-01"));
-    const [ticks, parts] = [
-      ...(days.length > 100 ? [] : [1, 2, 7, 14]).map((step) => [days.filter((_, place) => place % step === 0), [0, 2]]),
-      ...[1, 2, 3, 6].map((step) => [firsts.filter(({ iso }) => (iso.slice(5, 7) - 1) % step === 0), [1, 2]]),
-      ...[1, 2, 5, 10, 50, 5000].map((step) => [years.filter(({ iso }) => iso.slice(0, 4) % step === 0), [0, 0]]),
-    ].find(([some]) => some.length <= room);
-    return ticks.map(({ day, iso }, place) => {
-      const isNewYear = iso.slice(0, 4) !== ticks[place - 1]?.iso.slice(0, 4);
-      return { day, lines: [BENCH.dayParts(iso).slice(...parts).join(" "), isNewYear && iso.slice(0, 4)].filter(Boolean) };
-    });
-  }
 
   // Runs of neighbours that pass a test, as lists of places.
   function runsOf(items, passes) {
@@ -41,9 +27,7 @@
     const spans = periods.map((period) => [BENCH.dayNumber(period.first_day), BENCH.dayNumber(period.last_day) + 1]);
     const valueOf = (point) => (point && (show === "posts" || point.of) ? point[show] : null);
     const points = series.flatMap((each) => each.points).filter((point) => valueOf(point) !== null);
-    // Where most periods are thin, setting them apart would leave no line.
-    const marksThin = show === "share" && !series.every(BENCH.isMostlyThin);
-    const isThin = (point) => marksThin && point.of < THIN, isFirm = (point) => valueOf(point) !== null && !isThin(point);
+    const isThin = (point) => show === "share" && point.of < THIN, isFirm = (point) => valueOf(point) !== null && !isThin(point);
     const highestOf = (some) => some.reduce((most, point) => Math.max(most, valueOf(point)), 0);
     const highest = highestOf(points.filter(isFirm)) || highestOf(points) || (show === "posts" ? 1 : 0.01);
     const gaps = runsOf(periods, (_, place) => series.length && series.every((each) => each.points[place] === null));
@@ -54,32 +38,34 @@
     return { periods, series, show, spans, valueOf, isFirm, highest, gaps, bursts, banded, hasThin: points.some(isThin) };
   }
 
-  function frameOf({ spans, show, highest }, width, height) {
+  function frameOf({ spans, show, highest, bursts }, width, height) {
     const power = 10 ** Math.floor(Math.log10(highest / 5));
     const step = Math.max([1, 2, 5, 10].map((each) => each * power).find((each) => highest / each <= 5.2), show === "posts" ? 1 : 0);
-    const ceiling = show === "share" ? Math.min(highest * 1.15, 1) : highest * 1.05, floor = height - FOOT;
+    const ceiling = show === "share" ? Math.min(highest * 1.15, 1) : highest * 1.05;
     const levels = Array.from({ length: Math.floor(ceiling / step + 1e-9) + 1 }, (_, mark) => mark * step)
       .map((value) => ({ value, text: show === "posts" ? number(value) : `${Number((100 * value).toPrecision(6))}%` }));
     const left = 12 + 7 * Math.max(...levels.map(({ text }) => text.length), 3), [first, end] = [spans[0][0], spans.at(-1)[1]];
     const x = (day) => left + ((clamp(day, first, end) - first) / (end - first)) * (width - left - 2);
-    const y = (value) => floor - (Math.min(value, ceiling) / ceiling) * (floor - TOP);
+    const named = bursts.map((burst) => ({ burst, posts: burst.posts, middle: (x(burst.from) + x(burst.to + 1)) / 2, words: burst.words.length ? burst.words : [burst.period.replace(/ \d{4}$/, "")] }));
+    const names = { ...burstLabels(named, width, NAME_SIZE), bursts: named }, top = names.height, floor = top + height;
+    const y = (value) => floor - (Math.min(value, ceiling) / ceiling) * height;
     const middle = (place) => (x(spans[place][0]) + x(spans[place][1])) / 2;
-    const box = (from, to, more) => svg("rect", { x: x(from), y: TOP, width: Math.max(x(to) - x(from), 1), height: floor - TOP, ...more });
-    return { width, left, floor, ceiling, levels, first, end, x, y, middle, box, placeAt: (pixel) => Math.max(spans.findLastIndex(([day]) => x(day) <= pixel), 0) };
+    const box = (from, to, more) => svg("rect", { x: x(from), y: top, width: Math.max(x(to) - x(from), 1), height, ...more });
+    return { width, left, top, names, floor, ceiling, levels, first, end, x, y, middle, box, placeAt: (pixel) => Math.max(spans.findLastIndex(([day]) => x(day) <= pixel), 0) };
   }
 
-  function burstMarks(bursts, { x, box, left, width }) {
-    const taken = [];
-    return [...bursts].sort((a, b) => b.posts - a.posts).map((burst) => {
-      const name = burst.name ?? burst.period, middle = (x(burst.from) + x(burst.to + 1)) / 2;
-      const placed = [name, name.split(",")[0]].map((text) => ({ text, half: 3.1 * text.length + 6 }))
-        .map((each) => ({ ...each, x: clamp(middle, left + each.half, width - each.half) }))
-        .find((each) => taken.every((other) => Math.abs(other.x - each.x) >= other.half + each.half));
-      if (placed) taken.push(placed);
+  function burstMarks({ names, box, top, x }) {
+    return names.bursts.map((named) => {
+      const { from, to } = named.burst, name = names.labels.get(named), ink = PALETTE.burstEdge;
+      // A little narrower than its days, so that two bursts in a row stay apart.
+      const width = Math.max(x(to + 1) - x(from) - 1.5, 2);
       return [
-        box(burst.from, burst.to + 1, { fill: PALETTE.burst, class: "burst" }),
-        box(burst.from, burst.to + 1, { fill: PALETTE.burstEdge, y: TOP - 2, height: 2 }),
-        placed && label(placed.x, TOP - 7, placed.text, { fill: PALETTE.burstEdge, "text-anchor": "middle", "font-size": 11 }),
+        box(from, to + 1, { width, fill: PALETTE.burst, class: "burst" }),
+        box(from, to + 1, { width, fill: ink, y: top - 2, height: 2 }),
+        name && [
+          svg("path", { d: `M${name.x} ${name.foot}V${name.bend}L${clamp(name.x, x(from), x(from) + width)} ${top - 2}`, fill: "none", stroke: ink, "stroke-width": 0.7 }),
+          name.lines.map(({ text, y }) => label(name.x, y, text, { fill: ink, "font-size": NAME_SIZE, "text-anchor": "middle" })),
+        ],
       ];
     });
   }
@@ -97,20 +83,25 @@
 
   function line({ periods, valueOf, isFirm, banded }, { y, middle, ceiling, width }, { points, look }) {
     const at = (place, value = valueOf(points[place])) => `${middle(place).toFixed(1)} ${y(value).toFixed(1)}`;
-    const runs = runsOf(points, isFirm), alone = new Set(runs.filter((run) => run.length === 1).flat()), stroke = width / points.length < 3 ? 1.2 : 2;
+    const runs = runsOf(points, isFirm), drawn = runsOf(points, (point) => valueOf(point) !== null), stroke = width / points.length < 3 ? 1.2 : 2;
+    const alone = new Set([...runs, ...drawn].filter((run) => run.length === 1).flat()), isMarked = (place) => alone.has(place) || width / points.length > 24;
+    const path = (some, more) => svg("path", {
+      d: some.map((run) => `M${run.map((place) => at(place)).join("L")}`).join(""), fill: "none", stroke: look.colour, "stroke-width": stroke, "stroke-dasharray": dashesOf(look, stroke), ...more,
+    });
     const bands = banded.includes(points) ? runsOf(points, (point) => isFirm(point) && typeof point.low === "number") : [];
     const band = (run) => `M${[...run.map((place) => at(place, points[place].high)), ...run.toReversed().map((place) => at(place, points[place].low))].join("L")}Z`;
     const marker = (point, place) => {
       if (valueOf(point) === null) return null;
       const hollow = { fill: "white", stroke: look.colour, "stroke-width": 1.2 };
       if (valueOf(point) > ceiling) return svg("path", { d: `M${at(place)}l4 7h-8z`, ...hollow });
-      if (!isFirm(point)) return svg("circle", { cx: middle(place), cy: y(valueOf(point)), r: 2.5, ...hollow });
+      if (!isFirm(point)) return isMarked(place) && svg("circle", { cx: middle(place), cy: y(valueOf(point)), r: 2.5, ...hollow });
       if (periods[place].is_partial) return svg("path", { d: `M${at(place)}m-3 -3h6v6h-6z`, ...hollow });
-      return (alone.has(place) || width / points.length > 24) && svg("circle", { cx: middle(place), cy: y(valueOf(point)), r: 2.5, fill: look.colour });
+      return isMarked(place) && svg("circle", { cx: middle(place), cy: y(valueOf(point)), r: 2.5, fill: look.colour });
     };
     return [
       svg("path", { d: bands.map(band).join(""), fill: look.colour, opacity: 0.13, class: "band" }),
-      svg("path", { d: runs.map((run) => `M${run.map((place) => at(place)).join("L")}`).join(""), class: "line", fill: "none", stroke: look.colour, "stroke-width": stroke, "stroke-dasharray": dashesOf(look, stroke) }),
+      drawn.flat().length > runs.flat().length && path(drawn, { "stroke-width": 1, "stroke-opacity": 0.4 }),
+      path(runs, { class: "line" }),
       points.map(marker),
     ];
   }
@@ -118,15 +109,15 @@
   const hasBars = ({ show, series }) => show === "posts" && series.length === 1;
 
   function marksOf(model, frame) {
-    const { x, y, left, floor, width } = frame;
+    const { x, y, left, floor, width } = frame, days = Array.from({ length: frame.end - frame.first }, (_, offset) => frame.first + offset);
     return [
-      burstMarks(model.bursts, frame),
-      model.gaps.map((run) => frame.box(model.spans[run[0]][0], model.spans[run.at(-1)][1], { fill: PALETTE.aside, class: "gap" })),
+      burstMarks(frame),
+      model.gaps.map((run) => frame.box(model.spans[run[0]][0], model.spans[run.at(-1)][1], { fill: PALETTE.aside, opacity: 0.6, class: "gap" })),
       frame.levels.map(({ value, text }) => [
         svg("path", { d: `M${left} ${y(value)}H${width}`, stroke: value ? PALETTE.rule : PALETTE.muted, "stroke-width": 0.7 }),
         label(left - 6, y(value) + 4, text, { "text-anchor": "end" }),
       ]),
-      dayTicks(frame.first, frame.end - 1, (width - left) / TICK_ROOM).map(({ day, lines }) => [
+      ticksOf(days, (width - left) / TICK_ROOM, (day) => new Date(day * DAY)).map(([day, lines]) => [
         svg("path", { d: `M${x(day + 0.5)} ${floor}v4`, stroke: PALETTE.muted }),
         lines.map((text, row) => label(clamp(x(day + 0.5), 20, width - 20), floor + 17 + 14 * row, text, { "text-anchor": "middle" })),
       ]),
@@ -141,21 +132,21 @@
     return [
       model.banded.length && html("span", {}, patch(colour, 0.2), "95% interval", BENCH.explain("95% interval")),
       model.bursts.length && html("span", {}, patch(PALETTE.burst), "burst", BENCH.explain("burst")),
-      model.gaps.length && html("span", {}, patch(PALETTE.aside), "nothing collected"),
-      model.hasThin && html("span", {}, "○ thin period", BENCH.explain("thin period")),
+      model.gaps.length && html("span", {}, patch(PALETTE.aside), "no posts to count among"),
+      model.hasThin && html("span", {}, html("i", { style: `background: ${colour}; opacity: 0.4; height: 1px` }), "thin period", BENCH.explain("thin period")),
       hasPartial && html("span", {}, hasBars(model) ? patch(colour, 0.45) : "□ ", "lacks some days"),
     ];
   }
 
   // `series` is a list of { label, look, points }, with a point or null for each period. `onDays` gets a first and a last day.
-  BENCH.chart = ({ name, onDays, height = 240, ...given }) => {
+  BENCH.chart = ({ name, onDays, height = 185, ...given }) => {
     let model = modelOf(given), frame = null, cursor = null, anchor = null, start = null, isDragged = false;
     const { periods } = model;
     const brush = svg("g", { class: "unsaved" });
     const tip = html("div", { class: "tip", role: "status" }), key = html("div", { class: "controls key" });
 
     function tell(from, to) {
-      const told = (point) => (point ? [html("b", {}, number(point.posts)), ` of ${counted(point.of, "post")}`, point.of && [" · ", html("b", {}, BENCH.percent(point.posts / point.of))]] : "nothing collected");
+      const told = (point) => (point ? [html("b", {}, number(point.posts)), ` of ${counted(point.of, "post")}`, point.of && [" · ", html("b", {}, BENCH.percent(point.posts / point.of))]] : "no posts to count among");
       const summed = (points) => points.slice(from, to + 1).filter(Boolean).reduce((sum, point) => ({ posts: point.posts + (sum?.posts ?? 0), of: point.of + (sum?.of ?? 0) }), null);
       const burst = from === to && model.bursts.find((each) => each.from < model.spans[to][1] && each.to >= model.spans[from][0]);
       return [
@@ -184,7 +175,7 @@
     const placeOf = (event) => frame.placeAt(event.clientX - picture.getBoundingClientRect().left);
 
     const picture = svg("svg", {
-      class: "main", tabindex: 0, role: "application", "data-focus": "chart", style: `height: ${height}px`,
+      class: "main", tabindex: 0, role: "application", "data-focus": "chart",
       "aria-label": `${name}. The arrow keys go from period to period, with Shift they take several, and Enter keeps only those days.`,
       onpointerdown: (event) => { if (!event.button) [start, isDragged] = [{ x: event.clientX, place: placeOf(event), wasShown: cursor === placeOf(event) }, false]; },
       onpointermove: (event) => {
@@ -220,7 +211,7 @@
 
     function paint(target, width) {
       const made = frameOf(model, width, height);
-      target.setAttribute("viewBox", `0 0 ${width} ${height}`);
+      target.setAttribute("viewBox", `0 0 ${width} ${made.floor + FOOT}`);
       target.replaceChildren();
       filled(target, {}, marksOf(model, made));
       return made;

@@ -82,7 +82,7 @@
       BENCH.change({ selection: narrowed(selection), versus: narrowed(versus), view: { every: null } });
     };
     const chartOf = (some, height) => BENCH.chart({ name, periods: found.periods, series: some, show, onDays, height });
-    const panels = isParted ? series.map((each) => [each]) : [series], charts = panels.map((some) => chartOf(some, isParted ? 160 : 240));
+    const panels = isParted ? series.map((each) => [each]) : [series], charts = panels.map((some) => chartOf(some, isParted ? 110 : 185));
     const saving = (some, chart) => saveControl(() => ({
       title: [BENCH.sharedTitleOf(selection, versus) || some.map(({ label }) => label).join(" and "), name.toLowerCase()].join(": "), picture: chart.picture, draw: chart.drawnAt,
       legend: some.map(({ label, look }) => ({ name: label, colour: look.colour, dashes: look.dashes, line: true })),

@@ -53,7 +53,7 @@
     const offered = BENCH.tabs.filter((each) => !each.isWhole && (each.name === view.tab || (each.isOffered?.(selection) ?? true))).sort((a, b) => (a.place ?? 9) - (b.place ?? 9));
     const chosen = offered.find(({ name }) => name === view.tab) ?? offered[0];
     heading.show(selection, async ({ ask }) => [
-      html("h2", {}, html("bdi", {}, selection.query ?? (BENCH.limitsOf(selection).length ? "The posts of" : "All posts"))),
+      html("h2", {}, html("bdi", {}, selection.query ?? (BENCH.limitsOf(selection).length ? "Posts" : "All posts"))),
       BENCH.limits(selection, await ask("overview"), (changed) => BENCH.change({ selection: changed })),
     ]);
     total.show(selection, async (asking) => {
@@ -61,7 +61,7 @@
       actions.inert = true;
       const drawn = await BENCH.drawTotal(selection, asking);
       if (asking.signal.aborted) return null;
-      [below.hidden, actions.inert] = [!drawn.total.posts && !(chosen.place === undefined), false];
+      [below.hidden, actions.inert] = [!drawn.total.posts, false];
       BENCH.refill(actions, drawn.actions);
       return drawn.parts;
     });

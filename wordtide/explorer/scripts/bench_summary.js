@@ -62,11 +62,13 @@
     const item = ({ form, posts, selection: own }) => html(
       "span", { class: "form" }, own && forms.length > 1 ? BENCH.link(html("bdi", {}, form), () => BENCH.change({ selection: own }), { title: "Keep only this form" }) : html("bdi", {}, form), " ", html("small", {}, number(posts)),
     );
+    // A word's forms are few: "quarantine" finds "quarantines" but not "quarantined".
+    const stem = /^[a-z]{4,}$/i.test(selection.query ?? "") && selection.query.replace(/(?<=....)[esy]$/, "");
     const more = BENCH.link(`${number(forms.length + leftOut - MOST_FORMS)} more`, () => {
       const rest = forms.slice(MOST_FORMS).map(item);
       more.replaceWith(...rest, leftOut ? html("small", {}, `and ${counted(leftOut, "rarer form")}`) : "");
       rest[0].querySelector("button")?.focus();
     });
-    return forms.length && html("div", { class: "forms" }, html("span", { class: "quiet" }, "Written as", BENCH.explain("form")), forms.slice(0, MOST_FORMS).map(item), forms.length > MOST_FORMS && more);
+    return forms.length && html("div", { class: "forms" }, html("span", { class: "quiet" }, "Written as", BENCH.explain("form")), forms.slice(0, MOST_FORMS).map(item), forms.length > MOST_FORMS && more, stem && html("span", { class: "quiet" }, "For other endings, try ", tryQuery(selection, `${stem}*`)));
   };
 }

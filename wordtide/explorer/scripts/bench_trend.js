@@ -21,7 +21,22 @@
   ];
 
   BENCH.trendName = (show, every) => (show === "share" ? `Share of posts, by ${every}` : `Posts a ${every}`);
-  BENCH.dragHint = () => html("span", { class: "quiet hint" }, "Click or drag to keep only some days.");
+  BENCH.dragHint = (more) => html("span", { class: "quiet hint" }, "Click or drag to keep only some days.", more);
+
+  // A few stray posts can stretch a search's result over years, and leave the story a corner of the chart.
+  function busyDays({ periods, groups, posts }, onDays) {
+    let passed = 0;
+    const sums = periods.map((_, place) => (passed += groups.reduce((sum, { points }) => sum + (points[place]?.posts ?? 0), 0)));
+    const [first, last] = [sums.findIndex((sum) => sum > 0.01 * passed), sums.findIndex((sum) => sum >= 0.99 * passed)];
+    if (first < 0 || periods.length < 20 || last - first > periods.length / 2) return null;
+    const days = [periods[first].first_day, periods[last].last_day], part = (sums[last] - (sums[first - 1] ?? 0)) / posts;
+    return [" ", BENCH.link(BENCH.period(...days), () => onDays(...days)), ` has ${part < 1 ? BENCH.percent(part) : "all"} of the posts.`];
+  }
+
+  function groupsCsv({ by, groups }) {
+    const rows = groups.map(({ value, posts, of, share, low, high }) => ({ variable: by, value, posts, of, share, low, high }));
+    return { name: "groups.csv", text: `\ufeff${asCsv(rows)}` };
+  }
 
   // Until the reader chooses, lines that would only bury the others start switched off.
   function hiddenOf(view, groups, show) {
@@ -105,8 +120,8 @@
       html("div", { class: "controls" }, html("h3", {}, name), BENCH.trendControls(show, every), grouping, saving),
       legend && html("div", { class: "controls key legend" }, legend, hidden.length && !view.hidden && html("span", { class: "quiet" }, "Small groups start switched off.")),
       chart.node,
-      html("div", { class: "chart-foot" }, chart.key, BENCH.dragHint()),
-      by && [table, html("div", { class: "controls table-foot" }, html("span", { class: "note" }, trend.groups_left_out ? `The ${trend.groups.length} largest groups. ${number(trend.groups_left_out)} more are left out.` : ""), BENCH.csvButton("groups", { ...asked, intervals: true }))],
+      html("div", { class: "chart-foot" }, chart.key, BENCH.dragHint(!trend.groups_left_out && busyDays(trend, onDays) || null)),
+      by && [table, html("div", { class: "controls table-foot" }, html("span", { class: "note" }, trend.groups_left_out ? `The ${trend.groups.length} largest groups. ${number(trend.groups_left_out)} more are left out.` : ""), BENCH.fileButton(() => BENCH.asked("trend", { ...asked, intervals: true }).then(groupsCsv)))],
       BENCH.notes(trend.notes.filter((note) => !BENCH.told.has(note))),
     ];
   };

@@ -10,3 +10,16 @@ function periodOfDays(from, to) {
   const own = first.slice(0, first.findLastIndex((part, place) => part !== last[place]) + 1);
   return [own.join(" "), last.join(" ")].filter(Boolean).join(own.length > 1 ? " – " : "–");
 }
+
+// At most `room` of the days, each with the lines of its label.
+function ticksOf(days, room, dateOf = dateOfDay) {
+  const firsts = days.filter((day) => dateOf(day).getUTCDate() === 1);
+  const month = (day) => dateOf(day).getUTCMonth(), year = (day) => dateOf(day).getUTCFullYear();
+  const choices = [
+    ...(days.length > 100 ? [] : [1, 2, 7, 14]).map((step) => [days.filter((_, place) => place % step === 0), (day) => `${dateOf(day).getUTCDate()} ${MONTHS[month(day)]}`]),
+    ...[1, 2, 3, 6].map((step) => [firsts.filter((day) => month(day) % step === 0), (day) => MONTHS[month(day)]]),
+    ...[1, 2, 5, 10, 50, 5000].map((step) => [firsts.filter((day) => !month(day) && year(day) % step === 0), () => ""]),
+  ];
+  const [ticks, name] = choices.find(([some]) => some.length <= room);
+  return ticks.map((day, place) => [day, [name(day), place && year(day) === year(ticks[place - 1]) ? "" : `${year(day)}`].filter(Boolean)]);
+}

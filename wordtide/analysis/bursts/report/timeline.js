@@ -7,7 +7,6 @@ if (DATA.timeline) {
   // What is stacked: the ticked sources, or the ticked communities within them.
   let layers = sources;
 
-  const shortDate = (day) => `${dateOfDay(day).getUTCDate()} ${MONTHS[dateOfDay(day).getUTCMonth()]}`;
   const daysOf = (from, to) => Array.from({ length: to - from + 1 }, (_, offset) => from + offset);
   const shown = () => sources.filter((source) => !state.hidden.has(source));
   const sumOf = (some, day) => some.reduce((sum, layer) => sum + (layer.posts[day] ?? 0), 0);
@@ -61,18 +60,6 @@ if (DATA.timeline) {
       return svg("path", { d: `M${left} ${floor}${d}V${floor}Z`, fill: colour, stroke: colour, "stroke-width": step < 2 ? 0.4 : 0, "pointer-events": "none" });
     }
     return { x, step, days, bars, dayAt: (pixel) => clamp(from + Math.floor((pixel - left) / step), from, to) };
-  }
-
-  function ticksOf(days, room) {
-    const firsts = days.filter((day) => dateOfDay(day).getUTCDate() === 1);
-    const month = (day) => dateOfDay(day).getUTCMonth(), year = (day) => dateOfDay(day).getUTCFullYear();
-    const choices = [
-      ...(days.length > 100 ? [] : [1, 2, 7, 14]).map((step) => [days.filter((_, place) => place % step === 0), shortDate]),
-      ...[1, 2, 3, 6].map((step) => [firsts.filter((day) => month(day) % step === 0), (day) => MONTHS[month(day)]]),
-      ...[1, 2, 5, 10, 50, 5000].map((step) => [firsts.filter((day) => !month(day) && year(day) % step === 0), () => ""]),
-    ];
-    const [ticks, name] = choices.find(([some]) => some.length <= room);
-    return ticks.map((day, place) => [day, [name(day), place && year(day) === year(ticks[place - 1]) ? "" : `${year(day)}`].filter(Boolean)]);
   }
 
   const burstName = (burst) => burst.name + (burst.aside ? " (a change in collection)" : burst.open ? " (still open)" : "");

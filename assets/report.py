@@ -1,6 +1,7 @@
 """report.html, the one asset that is no table."""
 
 import logging
+from hashlib import sha256
 
 from wordtide.assets.step import step
 from wordtide.core.capacity import OPERATIONAL
@@ -42,5 +43,7 @@ def report(build: Build) -> None:
             "tables are up to date. Move or rename it, and run again."
         )
     write_report(path, render_report(build.study, build.connection))
+    # By this the explorer knows the file for these tables' own, and need not draw the page again.
+    build.parts[REPORT_FILE] = sha256(path.read_bytes()).hexdigest()
     for unused in Looks(build.connection, build.settings.figures.colours).unused():
         logging.getLogger("wordtide").warning(unused)

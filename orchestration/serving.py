@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from uuid import uuid4
@@ -37,11 +37,15 @@ _WORKSPACE = {
 _RELOAD = f'mutation {{ reloadRepositoryLocation(repositoryLocationName: "{_LOCATION}") {{ __typename }} }}'
 
 
-def serve(study: Study, port: int, tell: Callable[[str], None]) -> None:
-    """Serve until interrupted."""
-    _require_free(port)
+def serve(study: Study, port: int, tell: Callable[[str], None], beside: AbstractContextManager[None]) -> None:
+    """Serve until interrupted. `beside` is entered once it is sure that no other server has the study."""
     warehouse = Warehouse(study.folder)
-    with _only_server(warehouse), open_instance(study) as instance:
+    with ExitStack() as running:
+        # Held meanwhile, Dagster's port is not the one that `beside` takes.
+        with _listening(port):
+            running.enter_context(_only_server(warehouse))
+            running.enter_context(beside)
+        instance = running.enter_context(open_instance(study))
         read_files_once(study)
         shape = _definition_inputs(study)
         with warehouse.writing():
@@ -86,9 +90,9 @@ def _definition_inputs(study: Study) -> object:
     )
 
 
-def _require_free(port: int) -> None:
+def _listening(port: int) -> socket.socket:
     try:
-        socket.create_server((HOST, port)).close()
+        return socket.create_server((HOST, port))
     except OSError as error:
         raise UserError(
             f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). Choose another with --port."

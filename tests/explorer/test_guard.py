@@ -68,7 +68,7 @@ def test_nothing_is_done_without_the_token_or_for_another_origin(explorer, path)
 @pytest.mark.parametrize("path", ["/", "/?token=", "/?token=wrong", "/?token=%ff%00"])
 def test_a_visit_without_the_token_gets_a_page_that_knows_nothing(explorer, path):
     status, body, _ = reply_to(explorer, "GET", path)
-    assert (status, body) == (200, gate_page())
+    assert (status, body) == (200, gate_page().markup)
     assert explorer.token not in body
 
 
@@ -84,7 +84,7 @@ def test_no_reply_may_be_framed_sniffed_stored_or_read_across_origins(explorer):
         ("OPTIONS", "/status", preflight),
     ]:
         got = reply_to(explorer, method, path, **headers)[2]
-        assert got["Content-Security-Policy"] == "frame-ancestors 'none'"
+        assert "frame-ancestors 'none'" in got.get_all("Content-Security-Policy")
         assert (got["X-Content-Type-Options"], got["Cache-Control"]) == ("nosniff", "no-store")
         assert got["Referrer-Policy"] == "no-referrer"
         assert not [name for name in got if name.lower().startswith(("access-control", "set-cookie"))]

@@ -1,4 +1,5 @@
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
@@ -11,14 +12,27 @@ from wordtide.cli.output import say
 @click.option(
     "--port", type=click.IntRange(1, 65535), default=3000, show_default=True, help="The port to listen on."
 )
-def command(folder: Path, port: int) -> None:
-    """Keep a study up to date, and show its lineage in Dagster's UI, on this machine only."""
+@click.option(
+    "--explorer-port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="The explorer's port. Left out, 3100 or the next that is free.",
+)
+def command(folder: Path, port: int, explorer_port: int | None) -> None:
+    """Keep a study up to date, with its explorer and its lineage in Dagster's UI, on this machine only."""
     from wordtide.settings import load_study
 
     study = load_study(folder)
 
+    from wordtide.explorer.server import serving_explorer
     from wordtide.orchestration.serving import serve
+
+    @contextmanager
+    def explorer() -> Iterator[None]:
+        with serving_explorer(study.folder, explorer_port, ahead=False) as link:
+            say(f"The explorer is at {link}")
+            yield
 
     say("Starting Dagster's web server and daemon.")
     with suppress(KeyboardInterrupt):
-        serve(study, port, say)
+        serve(study, port, say, explorer())

@@ -18,7 +18,7 @@ const SERVER = (() => {
     const headers = { Authorization: `Bearer ${token()}`, "Content-Type": "application/json" };
     if (shown.results) headers["Wordtide-Results"] = shown.results;
     const reply = await fetch(`/${path}`, { method: "POST", headers, body: JSON.stringify(params), signal }).catch((error) => {
-      throw signal?.aborted ? error : new Error("The explorer does not answer. Start it again with `wordtide explore`, and open the link that it prints.");
+      throw signal?.aborted ? error : new Error("The explorer does not answer. Start it again with “wordtide explore”, and open the link that it prints.");
     });
     if (!reply.ok) {
       const { error } = await reply.json().catch(() => ({}));
@@ -34,14 +34,14 @@ const SERVER = (() => {
     else location.replace(`/?token=${encodeURIComponent(key)}${location.hash}`);
   }
 
-  function progressText({ waiting, done, total, step, queued }) {
+  function progressText({ waiting, begun, total, step, queued }) {
     if (waiting) return "Waiting for another run of this study to finish.";
     const next = queued ? " Another refresh follows, for what was saved since." : "";
-    return (total ? `Refreshing: ${done} of ${total} steps done (${step.replaceAll("_", " ")}).` : "Starting the refresh.") + next;
+    return (total ? `Refreshing: step ${begun} of ${total}, ${step.replaceAll("_", " ")}.` : "Starting the refresh.") + next;
   }
 
-  function showProgress(bar, { done, total }) {
-    if (total) Object.assign(bar, { max: total, value: done });
+  function showProgress(bar, { begun, total }) {
+    if (total) Object.assign(bar, { max: total, value: begun - 1 });
     else bar.removeAttribute("value");
   }
 

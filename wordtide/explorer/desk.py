@@ -14,10 +14,11 @@ from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint
 from wordtide.explorer.declaring import Declared, declared
 from wordtide.explorer.editing import Edit
-from wordtide.explorer.pages import drawn_page, gate_page, live_page
+from wordtide.explorer.pages import Page, drawn_page, gate_page, live_page
 from wordtide.explorer.refreshing import Refresher
 from wordtide.explorer.snapshot import WARMED, Snapshot
 from wordtide.explorer.watching import Superseded, Watch
+from wordtide.resources.warehouse import Warehouse
 
 _T = TypeVar("_T")
 _LOOK_SECONDS = 2
@@ -34,22 +35,23 @@ class _Saved(NamedTuple):
 class Desk:
     """Any thread may call it. `results` is the version of the snapshot that the asking page shows."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, ahead: bool) -> None:
         self._watch = Watch(folder)
-        self._refresher = Refresher(folder, after_each=self._look_closely)
+        self._refresher = Refresher(folder, after_each=self._after_refresh)
         self._saving = threading.Lock()
         self._last: _Saved | None = None
-        self._has_readers = False
+        self._has_readers = ahead
         self._warmed: str | None = None
+        self._at_last_refresh: str | None = None
         self._drawn: str | None = None
         self._closed = threading.Event()
         self._offered = declared()
 
     def follow(self) -> None:
         """Keep up with the folder until `close`, so that new results are ready, and erased posts gone, unasked."""
-        self._has_readers = True
         while not self._closed.is_set():
-            self._look()
+            if self._has_readers or self._watch.newest:
+                self._look()
             self._closed.wait(_LOOK_SECONDS)
 
     def close(self) -> None:
@@ -57,7 +59,7 @@ class Desk:
         self._refresher.close()
         self._watch.close()
 
-    def page(self) -> str:
+    def page(self) -> Page:
         self._has_readers = True
         self._watch.look()
         with suppress(Superseded):
@@ -111,6 +113,7 @@ class Desk:
             "is_drawn": bool(newest and newest.version == self._drawn),
             "erasure": self._erasure(),
             "behind": watch.behind,
+            "is_being_written": bool(watch.behind) and self._is_being_written(),
             "problem": watch.problem,
             "refresh": progress,
             "undoable": last.id if last and last.edit.can_be_undone else None,
@@ -144,16 +147,30 @@ class Desk:
             raise Superseded
         return found
 
-    def _look_closely(self) -> None:
+    def _is_being_written(self) -> bool:
+        """Asking takes the writer's lock for an instant, which must not be while a sample is being drawn."""
+        if self._watch.is_frozen or not self._saving.acquire(blocking=False):
+            return False
+        try:
+            with Warehouse(self._watch.folder).if_idle() as is_idle:
+                return not is_idle
+        except (UserError, OSError):
+            return False
+        finally:
+            self._saving.release()
+
+    def _after_refresh(self) -> None:
         self._watch.look(closely=True)
+        self._at_last_refresh = self._watch.newest and self._watch.newest.version
 
     def _look(self) -> None:
-        was_behind = self._watch.behind
         self._watch.look()
-        if was_behind and not (self._watch.behind or self._watch.problem):
-            self._refresher.forget_failure()
         newest = self._watch.newest
-        if self._has_readers and newest and newest.version != self._warmed:
+        # Another run has mended what made a refresh fail.
+        if newest and newest.version != self._at_last_refresh and not self._watch.behind:
+            self._refresher.forget_failure()
+        # A run's last step draws the page, which need then not be done here.
+        if self._has_readers and newest and newest.version != self._warmed and not self._is_being_written():
             self._warmed = newest.version
             threading.Thread(target=self._warm, args=[newest], daemon=True).start()
 

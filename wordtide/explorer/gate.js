@@ -10,23 +10,24 @@ function say(title, text) {
 function withoutToken() {
   const retry = () => SERVER.kept() && SERVER.kept() !== SERVER.given && !SERVER.reopen(SERVER.kept());
   if (retry()) return;
-  say("Open the link from your terminal", "`wordtide explore` prints a new link each time it starts, which keeps other web pages from your posts. Once you have opened that, this tab goes on by itself.");
+  say("Open the link from your terminal", "“wordtide explore” prints a new link each time it starts, which keeps other web pages from your posts. Once you have opened that, this tab goes on by itself.");
   addEventListener("storage", retry);
 }
 
 async function follow() {
   try {
-    const { results, behind, problem, refresh } = await SERVER.post("status");
+    const { results, behind, is_being_written, problem, refresh } = await SERVER.post("status");
     if (results) return SERVER.reopen();
     if (!isAccepted) SERVER.accept();
     isAccepted = true;
     if (refresh.running) say("Bringing the study up to date", SERVER.progressText(refresh));
+    else if (is_being_written) say("A run is under way", "This page opens when the study's results are whole again.");
     else if (problem) say("The study cannot be read", `${problem} This page goes on once that is mended.`);
     else if (refresh.failure) say("The refresh failed", refresh.failure);
-    else say("The results are not up to date", `They would not fit the study's settings: ${behind}. A refresh does what \`wordtide run --no-fetch\` does. If a run is under way, this page opens when it ends.`);
+    else say("The results are out of date", `${behind[0].toUpperCase()}${behind.slice(1)}. The explorer opens once the study is refreshed, here or with “wordtide run”.`);
     SERVER.showProgress(bar, refresh);
     bar.hidden = !refresh.running;
-    button.hidden = refresh.running || Boolean(problem);
+    button.hidden = refresh.running || is_being_written || Boolean(problem);
   } catch (error) {
     if (error.status === 401 && !isAccepted) return withoutToken();
     say("The explorer has stopped", error.message);

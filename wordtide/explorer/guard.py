@@ -12,7 +12,6 @@ MOST_BODY_BYTES = 1_000_000
 _HOST_NAMES = (HOST, "localhost")
 _HEADERS = {
     "Cache-Control": "no-store",
-    "Content-Security-Policy": "frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
@@ -39,7 +38,9 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message = {**message, "headers": list(message["headers"])}
-                MutableHeaders(scope=message).update(_HEADERS)
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.append("Content-Security-Policy", "frame-ancestors 'none'")
             await send(message)
 
         await (self._instead(Request(scope)) or self._app)(scope, receive, send_guarded)

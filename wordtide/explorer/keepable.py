@@ -31,6 +31,8 @@ class Keepable:
     """Those that both have."""
     left_out: list[str] = field(default_factory=list)
     """What the selection has and the table cannot say."""
+    is_approximate: bool = False
+    """Whether a query stands in for a word of the tables."""
 
     @property
     def is_exact(self) -> bool:
@@ -39,9 +41,11 @@ class Keepable:
     def told(self, noun: str) -> str:
         if self.is_exact:
             return f"The {noun} will hold exactly the {counted(self.posts, 'post')} of this selection."
-        lacking = f", and lack {self.shown - self.shared:,} of those" if self.shared < self.shown else ""
-        why = f" A {noun} cannot keep {' or '.join(self.left_out)}." if self.left_out else ""
-        return f"The {noun} will hold {counted(self.posts, 'post')}, not this selection's {self.shown:,}{lacking}.{why}"
+        shown = "this selection's" if self.shared == self.shown else f"{self.shared:,} of this selection's"
+        why = f" It cannot keep {' or '.join(self.left_out)}." if self.left_out else ""
+        if self.is_approximate:
+            why += " It is made of a query, which finds a word in somewhat other posts than the tables of words do."
+        return f"The {noun} will hold {counted(self.posts, 'post')}, with {shown} {self.shown:,} among them.{why}"
 
 
 def as_measure(study: Study, connection: duckdb.DuckDBPyConnection, selection: Selection) -> Keepable:
@@ -65,11 +69,14 @@ def as_measure(study: Study, connection: duckdb.DuckDBPyConnection, selection: S
     }
     finder = Finder(study, connection)
     counts = _overlap(connection, finder.posts(whole), finder.posts(selection))
-    return Keepable(table, *counts, [what for what, is_given in left_out.items() if is_given])
+    return Keepable(
+        table, *counts, [what for what, is_given in left_out.items() if is_given], _names_words(selection)
+    )
 
 
 def as_slice(study: Study, connection: duckdb.DuckDBPyConnection, selection: Selection) -> Keepable:
     limits, table = selection.limits, _slice_table(study, connection, selection.slice)
+    is_of_seeds = "query" in table and selection.slice not in study.settings.slices
     own = [_own_query(study, selection), limits.query, _seed_query(study) if limits.with_seed else ""]
     if any(own):
         # A slice's query takes the place of the study's, while a selection's narrows it.
@@ -88,9 +95,12 @@ def as_slice(study: Study, connection: duckdb.DuckDBPyConnection, selection: Sel
         key: table[key] for key in ("query", "from", "to", "sources", "communities", "where") if key in table
     }
     tried = replace(study, settings=study.settings.rewritten({f"slices.{_TRIAL}": table}))
-    return Keepable(
-        table, *_overlap(connection, Finder(tried, connection).posts(Selection("slice", _TRIAL)), shown)
-    )
+    counts = _overlap(connection, Finder(tried, connection).posts(Selection("slice", _TRIAL)), shown)
+    return Keepable(table, *counts, is_approximate=_names_words(selection) or is_of_seeds)
+
+
+def _names_words(selection: Selection) -> bool:
+    return selection.kind in ("word", "marker") or selection.limits.with_seed
 
 
 def slice_name_of(study: Study, selection: Selection) -> str | None:

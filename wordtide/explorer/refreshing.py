@@ -22,10 +22,10 @@ class Progress:
     """Whether another refresh follows, for what was saved since this one began."""
     waiting: bool = False
     """Whether it waits for another writer."""
-    done: int = 0
+    begun: int = 0
     total: int = 0
     step: str = ""
-    """The last that was finished."""
+    """The one under way."""
     failure: str | None = None
 
 
@@ -106,7 +106,7 @@ class Refresher:
     def _follow(self, line: str) -> None:
         with self._lock:
             if step := _STEP_LINE.match(line):
-                done, total = int(step[1]), int(step[2])
-                self.progress = replace(self.progress, waiting=False, done=done, total=total, step=step[3])
+                begun, total = int(step[1]), int(step[2])
+                self.progress = replace(self.progress, waiting=False, begun=begun, total=total, step=step[3])
             elif line.startswith(_WAITING_LINE):
                 self.progress = replace(self.progress, waiting=True)

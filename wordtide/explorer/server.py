@@ -21,7 +21,7 @@ from wordtide.core.errors import UserError
 from wordtide.explorer.declaring import Download
 from wordtide.explorer.desk import Desk
 from wordtide.explorer.guard import HOST, Guard, refusal
-from wordtide.explorer.pages import gate_page
+from wordtide.explorer.pages import Page, gate_page
 from wordtide.explorer.watching import Superseded
 
 # The same port each time keeps the addresses of selections good.
@@ -29,6 +29,8 @@ USUAL_PORTS = range(3100, 3120)
 
 
 def _response(found: object) -> Response:
+    if isinstance(found, Page):
+        return HTMLResponse(found.markup, headers={"Content-Security-Policy": found.policy})
     if isinstance(found, Download):
         saved_as = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(found.name, safe='')}"}
         return Response(found.content, media_type=found.media_type, headers=saved_as)
@@ -66,7 +68,7 @@ def _application(desk: Desk) -> Starlette:
         "/status": lambda *_: desk.status(),
     }
     routes = [Route(path, _posted(do), methods=["POST"]) for path, do in posted.items()]
-    page = Route("/", lambda request: HTMLResponse(desk.page()))
+    page = Route("/", lambda request: _response(desk.page()))
     return Starlette(routes=[page, *routes], exception_handlers={Exception: _failure})
 
 
@@ -83,11 +85,11 @@ def _listen(port: int | None) -> socket.socket:
 def serving_explorer(folder: Path, port: int | None = None, *, ahead: bool = True) -> Iterator[str]:
     """Serve a study or a frozen result on threads of this process. Gives the link that opens it.
 
-    With `ahead`, it follows the folder and draws the page before anyone asks.
+    With `ahead`, it builds the page and the index before the first visit.
     """
     with _listen(port) as listener:
-        port, token, desk = listener.getsockname()[1], secrets.token_urlsafe(24), Desk(folder)
-        guarded = Guard(_application(desk), port, token, HTMLResponse(gate_page()))
+        port, token, desk = listener.getsockname()[1], secrets.token_urlsafe(24), Desk(folder, ahead=ahead)
+        guarded = Guard(_application(desk), port, token, _response(gate_page()))
         config = uvicorn.Config(
             guarded,
             http="h11",
@@ -102,8 +104,7 @@ def serving_explorer(folder: Path, port: int | None = None, *, ahead: bool = Tru
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
-        if ahead:
-            threading.Thread(target=desk.follow, daemon=True).start()
+        threading.Thread(target=desk.follow, daemon=True).start()
         try:
             yield f"http://{HOST}:{port}/?token={token}"
         finally:

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from wordtide.assets.refresh import staleness
+from wordtide.assets import STEPS
+from wordtide.assets.refresh import code_of, staleness
 from wordtide.core.errors import UserError
 from wordtide.core.forgotten import FORGOTTEN_FILE
 from wordtide.core.review import REVIEW_FILE
@@ -35,6 +36,18 @@ def _stat(path: Path) -> str | None:
         return stat_of(path)
     except OSError:
         return None
+
+
+def _why_behind(study: Study, catalog: Catalog) -> str | None:
+    for name, reason in staleness(study, catalog, TABLE_STEPS).items():
+        stamp, step = catalog.stamps.get(name), STEPS[name]
+        if stamp and stamp.code != code_of(step):
+            return "Wordtide has been updated since they were made"
+        if stamp and not step.ran_with(study, catalog):
+            return "the study's settings have changed"
+        is_unfinished = not stamp or catalog.outdated.intersection(step.tables) or catalog.pending.get(name)
+        return "the last run has not finished" if is_unfinished else reason
+    return None
 
 
 class Watch:
@@ -118,8 +131,7 @@ class Watch:
         try:
             study = read_study(self.folder)
             if not self.is_frozen:
-                reasons = staleness(study, catalog, TABLE_STEPS)
-                behind = next((f"for {step}, {reason}" for step, reason in reasons.items()), None)
+                behind = _why_behind(study, catalog)
             self._remember(study)
         except (UserError, OSError) as error:
             problem = str(error)

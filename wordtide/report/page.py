@@ -32,20 +32,9 @@ class _Placed(NamedTuple):
     stem: str
 
 
-class Live(NamedTuple):
-    """What a page gains that has a server to ask."""
-
-    scripts: tuple[Path, ...]
-    styles: tuple[Path, ...]
-
-
-def render_report(
-    study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False, live: Live | None = None
-) -> str:
+def render_report(study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> str:
     """With `sharing`, it holds no post."""
-    return render(
-        Reader(study, connection, sharing=sharing), on_a_page(study.settings.figures), ANALYSES, live
-    )
+    return render(Reader(study, connection, sharing=sharing), on_a_page(study.settings.figures), ANALYSES)
 
 
 def render_section(
@@ -84,7 +73,7 @@ def _sections(analyses: Sequence[str]) -> list[_Placed]:
     ]
 
 
-def render(reader: Reader, placing: Placing, analyses: Sequence[str], live: Live | None = None) -> str:
+def render(reader: Reader, placing: Placing, analyses: Sequence[str]) -> str:
     """The whole page, with its figures placed in the given way."""
     sections = _sections(analyses)
     gathered = [(section, stem, section.gather(reader)) for section, stem in sections]
@@ -92,12 +81,12 @@ def render(reader: Reader, placing: Placing, analyses: Sequence[str], live: Live
     return _fill(
         "page.html",
         reader,
-        script(live.scripts if live else ()),
-        _script_data(shown) | {"live": bool(live)},
+        script(),
+        _script_data(shown),
         opening=opening.gather(reader, analyses),
         sections=shown,
         absent=[(section, stem.rpartition("/")[0]) for section, stem, found in gathered if not found],
-        style=_style(sections, live.styles if live else ()),
+        style=_style(sections),
         in_notebook=False,
         reworded=str,
         least_voices=LEAST_VOICES,
@@ -111,7 +100,7 @@ def _script_data(shown: Sequence[tuple[PageSection, str, object]]) -> dict[str, 
 
 def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], **values: object) -> str:
     """A page with its script, which is `code`, and with the script's `data` and samples of posts."""
-    colours = palette.FOR_SCRIPT | reader.looks.for_script(is_live=bool(data.get("live")))
+    colours = palette.FOR_SCRIPT | reader.looks.for_script(is_live=False)
     return (
         _templates()
         .get_template(f"report/templates/{template}")
@@ -120,8 +109,7 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
             links=reader.links,
             settings=reader.settings,
             script=code,
-            is_live=bool(data.get("live")),
-            policy=policy(code, is_live=bool(data.get("live"))),
+            policy=policy(code),
             # Called at the end of the page, when every view has been asked for.
             data=lambda: as_json(data | {"palette": colours, "posts": page_samples(reader, data)}),
             **values,
@@ -129,11 +117,11 @@ def _fill(template: str, reader: Reader, code: Markup, data: dict[str, object], 
     )
 
 
-def _style(sections: list[_Placed], added: Sequence[Path] = ()) -> Markup:
+def _style(sections: list[_Placed]) -> Markup:
     package = Path(__file__).parents[1]
     # The others build on report.css.
     shared = sorted(package.glob("report/templates/*.css"), key=lambda path: (path.stem != "report", path))
-    sheets = dict.fromkeys([*shared, *(package / f"{stem}.css" for _, stem in sections), *added])
+    sheets = dict.fromkeys([*shared, *(package / f"{stem}.css" for _, stem in sections)])
     return Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets if sheet.is_file()))
 
 

@@ -9,13 +9,14 @@ from wordtide.analysis.slices.members import members_by_slice, query_condition
 from wordtide.analysis.templates.settings import Templates
 from wordtide.core.errors import UserError
 from wordtide.core.study import SETTINGS_FILE
-from wordtide.core.wording import counted, shortened
+from wordtide.core.wording import counted
+from wordtide.display.reading import Reader
 from wordtide.explorer.declaring import Asked, answer, change
 from wordtide.explorer.editing import Edit
 from wordtide.explorer.snapshot import Snapshot, kept
 from wordtide.report.posts.finder import Finder
 
-_EXAMPLES, _EXAMPLE_LENGTH = 4, 220
+_EXAMPLES, _EXAMPLE_LENGTH = 4, 160
 
 
 class Phrases(Asked):
@@ -62,11 +63,9 @@ def excluding(snapshot: Snapshot, asked: Phrases) -> object:
         texts = connection.sql(
             f"SELECT DISTINCT text FROM raw_posts SEMI JOIN ({drawn}) USING (source, post_id) ORDER BY text"
         ).fetchall()
-    return {
-        "going": going,
-        "posts": posts,
-        "examples": [shortened(text, _EXAMPLE_LENGTH) for (text,) in texts],
-    }
+        reader, words = Reader(snapshot.study, connection), dict.fromkeys(" ".join(asked.phrases).split())
+        examples = [reader.excerpt(text, words, _EXAMPLE_LENGTH).pieces for (text,) in texts]
+    return {"going": going, "posts": posts, "examples": examples}
 
 
 @change

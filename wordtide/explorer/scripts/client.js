@@ -1,5 +1,7 @@
 // What the explorer's other scripts build on: asking, saving, and a dialog with a form.
 SERVER.accept();
+// The markup is report.html's, which gives other words for those that fit only a file.
+for (const node of all("[data-explored], .unexplored")) node.textContent = node.dataset.explored ?? "";
 
 // Each takes a selection and its number of posts, and gives an element to stand beside it, or null.
 const SELECTION_ACTIONS = [];

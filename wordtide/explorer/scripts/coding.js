@@ -149,9 +149,6 @@ if (CAN_SAVE) {
 
   addEventListener("hashchange", followAddress);
   followAddress();
-  for (const button of all("button[data-code]")) {
-    button.hidden = false;
-    button.addEventListener("click", () => chooseSample(button.dataset.code));
-  }
+  for (const place of all("[data-code]")) place.append(html("button", { class: "action", onclick: () => chooseSample(place.dataset.code) }, "Code a sample to check it"));
   SELECTION_ACTIONS.push(({ measure }) => (measure ? html("button", { class: "action", onclick: () => chooseSample(measure) }, "Code a sample") : null));
 }

@@ -67,20 +67,40 @@ function keepComparisonButton(a, b) {
     (selection, total) => (total && has(selection, "query", "word", "marker", "measure", "where", "from", "to") && !has(selection, "theme", "domain", "branch", "pair") ? keepButton("slice", selection) : null),
   );
 
-  for (const button of CAN_SAVE ? all("button[data-exclude]") : []) {
-    const phrases = JSON.parse(button.dataset.exclude);
-    button.hidden = false;
-    button.addEventListener("click", () => previewDialog({
+  // A phrase can stand outside its template too, so each can be left out.
+  function excludeDialog(offered) {
+    let phrases = offered;
+    const [count, drawn] = [html("p", { class: "inexact", role: "status" }), html("div")];
+    const tell = ({ going, posts, examples }) => {
+      count.replaceChildren(html("b", {}, `${counted(going, "post")} would go`), `, of the ${number(posts)} that the study counts.`);
+      const quoted = (pieces) => html("blockquote", { dir: "auto" }, pieces.map(([piece, isMarked]) => (isMarked ? html("mark", {}, piece) : piece)));
+      drawn.replaceChildren(html("div", {}, going && html("p", { class: "note" }, "Some of them, at random:"), examples.map(quoted)));
+    };
+    const recount = () => {
+      const asked = phrases = offered.filter((_, place) => ticks[place].checked);
+      count.textContent = asked.length ? "Counting the posts…" : "Tick a phrase.";
+      drawn.replaceChildren();
+      if (asked.length) ask("excluding", { phrases }).then((found) => asked === phrases && tell(found), (error) => { count.textContent = error.message; });
+    };
+    const ticks = offered.map(() => html("input", { type: "checkbox", checked: "", onchange: recount }));
+    previewDialog({
       title: "Exclude this template",
       submit: "Exclude them",
       preview: ask("excluding", { phrases }),
-      fill: ({ going, posts, examples }) => [going ? [
-        html("p", { class: "inexact" }, html("b", {}, `${counted(going, "post")} would go`), `, of the ${number(posts)} that the study counts.`),
-        html("p", {}, "They hold ", phrases.map((phrase, place) => [place && " or ", "“", html("bdi", {}, phrase), "”"]), ". They would be left out of every count, burst and theme. Your files are not changed, and taking the line out of study.toml brings them back."),
-        html("p", { class: "note" }, "Some of them, at random:"),
-        examples.map((text) => html("blockquote", { dir: "auto" }, text)),
-      ] : html("p", {}, "No post that the study counts holds these words: they are excluded already, or outside its query."), going > 0],
-      onSubmit: () => save("exclude", { phrases }),
-    }));
+      fill: (found) => {
+        if (!found.going) return [html("p", {}, "No post that the study counts holds these words: they are excluded already, or outside its query."), false];
+        tell(found);
+        return [[
+          html("p", {}, "The posts with any of these phrases are left out of every count, burst and theme. Your files are not changed, and taking the phrases out of study.toml brings the posts back."),
+          html("div", { class: "controls phrases" }, offered.map((phrase, place) => html("label", {}, ticks[place], html("bdi", {}, phrase)))),
+          count, drawn,
+        ], true];
+      },
+      onSubmit: () => (phrases.length ? save("exclude", { phrases }) : Promise.reject(new Error("Tick at least one phrase."))),
+    });
+  }
+
+  for (const place of CAN_SAVE ? all("[data-exclude]") : []) {
+    place.append(html("button", { class: "action", onclick: () => excludeDialog(JSON.parse(place.dataset.exclude)) }, "Exclude its posts"));
   }
 }

@@ -39,7 +39,7 @@
   }
 
   // Returns whether something is under way.
-  function tell({ results, is_drawn, erasure, behind, problem, refresh, undoable }) {
+  function tell({ results, is_drawn, erasure, behind, is_being_written, problem, refresh, undoable }) {
     const isNewer = results && results !== SERVER.shown.results, undo = saved?.id && saved.id === undoable && "Undo";
     if (erasure !== SERVER.shown.erasure) {
       // This page may quote posts that have been erased.
@@ -67,7 +67,8 @@
     else if (saved?.failed) show("failed", [saved.told], ["Dismiss"]);
     else if (isNewer) show("notice", ["There are newer results than this page shows."], ["Show them", "Dismiss"]);
     else if (problem) show("failed", [problem, earlier], ["Dismiss"]);
-    else if (behind) show("notice", [`These results are behind the study: ${behind}.`], ["Refresh now", "Dismiss"]);
+    else if (is_being_written) show("notice", ["A run of this study is under way.", earlier], ["Dismiss"]);
+    else if (behind) show("notice", [`These results are out of date: ${behind}.`], ["Refresh now", "Dismiss"]);
     else show("", saved ? [saved.told, "The results are up to date."] : [], [undo, "Dismiss"]);
     return false;
   }

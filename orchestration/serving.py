@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -131,7 +130,6 @@ def _dagster(folder: Path, home: Path, port: int) -> Iterator[subprocess.Popen[b
         "--log-level",
         "warning",
     ]
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (home / LOG_FILE).open("ab") as log:
         log.truncate(0)
         process = subprocess.Popen(

@@ -273,7 +273,9 @@ def test_coding_in_a_browser_outlasts_reloads_and_a_restart(study):
             page.get_by_text("Exclude its posts").first.click()
             going = len(ids(COUNTED, NOTICE))
             page.get_by_text(f"{going} posts would go, of the {len(listed(study))}").wait_for()
-    coded = rows(wordtide.open(study), "SELECT text, code FROM coded_posts JOIN raw_posts USING (source, post_id)")
+    coded = rows(
+        wordtide.open(study), "SELECT text, code FROM coded_posts JOIN raw_posts USING (source, post_id)"
+    )
     assert len(coded) == 40
     assert all(code == ("rain" in text or "storm" in text) for text, code in coded)
     assert faults == []

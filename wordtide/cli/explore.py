@@ -1,11 +1,10 @@
-import signal
 import time
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from wordtide.cli.output import say
+from wordtide.cli.stopping import until_interrupted
 
 
 @click.command("explore")
@@ -31,8 +30,7 @@ def command(folder: Path, port: int | None, frozen: str | None) -> None:
 
     from wordtide.explorer.server import serving_explorer
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serving_explorer(study.folder, port) as link:
+    with until_interrupted(), serving_explorer(study.folder, port) as link:
         say(f"Exploring {study.title}. Open this link, and press Ctrl+C here to stop:")
         say(link)
         while True:

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from wordtide.cli.output import say
+from wordtide.cli.stopping import until_interrupted
 
 
 @click.command("serve")
@@ -34,5 +35,5 @@ def command(folder: Path, port: int, explorer_port: int | None) -> None:
             yield
 
     say("Starting Dagster's web server and daemon.")
-    with suppress(KeyboardInterrupt):
+    with until_interrupted():
         serve(study, port, say, explorer())

@@ -172,7 +172,7 @@ class Desk:
         # A run's last step draws the page, which need then not be done here.
         if self._has_readers and newest and newest.version != self._warmed and not self._is_being_written():
             self._warmed = newest.version
-            threading.Thread(target=self._warm, args=[newest], daemon=True).start()
+            threading.Thread(target=self._warm, args=[newest]).start()
 
     def _warm(self, snapshot: Snapshot) -> None:
         for build in (drawn_page, *WARMED):

@@ -45,7 +45,7 @@ class Refresher:
                 self.progress = replace(self.progress, queued=True)
             else:
                 self.progress = Progress(running=True)
-                threading.Thread(target=self._work, daemon=True).start()
+                threading.Thread(target=self._work).start()
 
     def forget_failure(self) -> None:
         with self._lock:

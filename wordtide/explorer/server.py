@@ -102,10 +102,11 @@ def serving_explorer(folder: Path, port: int | None = None, *, ahead: bool = Tru
             server_header=False,
         )
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
-        thread.start()
-        threading.Thread(target=desk.follow, daemon=True).start()
+        # No thread is a daemon: Python would end one in the midst of DuckDB, which aborts the process.
+        thread = threading.Thread(target=server.run, args=[[listener]])
         try:
+            thread.start()
+            threading.Thread(target=desk.follow).start()
             yield f"http://{HOST}:{port}/?token={token}"
         finally:
             server.should_exit = True

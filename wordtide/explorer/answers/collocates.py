@@ -22,7 +22,7 @@ from wordtide.explorer.declaring import answer
 from wordtide.explorer.reading.asking import MOST_ROWS, OfSelection
 from wordtide.explorer.reading.base import base_of
 from wordtide.explorer.reading.index import index_of, memory_of, repeats_of
-from wordtide.explorer.reading.lines import copies_of, hits_of
+from wordtide.explorer.reading.lines import distinct, hits_of
 from wordtide.explorer.reading.search import Spans
 from wordtide.explorer.reading.selecting import (
     ALL,
@@ -35,7 +35,7 @@ from wordtide.explorer.reading.selecting import (
     sought,
     terms_of,
 )
-from wordtide.explorer.reading.words import texts_by_word, words_of
+from wordtide.explorer.reading.words import fixed_of, texts_by_word, words_of
 from wordtide.explorer.snapshot import Snapshot, kept
 from wordtide.ingest.query.tree import AnyOf, Near, Query, any_of, leaves
 
@@ -58,7 +58,7 @@ def collocates(snapshot: Snapshot, asked: CollocatesAsked) -> dict[str, Any]:
     table, texts = scored(snapshot, selection, asked)
     rows, query = table.head(asked.limit).to_dicts(), sought(snapshot, selection)
     node = any_of(leaves(query, sought=True) if query else [])
-    near = [_near(node, terms_of(snapshot).word(row["word"]), asked) for row in rows]
+    near = [_near(node, word, asked) for word in terms_of(snapshot).words([row["word"] for row in rows])]
     return {
         "selection": selection.as_options,
         "window": asked.window,
@@ -79,8 +79,9 @@ def collocates(snapshot: Snapshot, asked: CollocatesAsked) -> dict[str, Any]:
 def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> tuple[pl.DataFrame, int]:
     """Every collocate, the strongest first, and the number of distinct texts that have a hit."""
     rows = rows_of(snapshot, selection)
-    hits = hits_of(snapshot, selection, copies_of(snapshot, rows) > 0)
-    texts = int(np.count_nonzero(np.diff(hits.post, prepend=-1)))
+    hits = hits_of(snapshot, selection, distinct(snapshot, rows))
+    first_words = words_of(snapshot).of_token[index_of(snapshot).wording.tokens[hits.start]]
+    texts = pl.Series(fixed_of(snapshot).texts(hits.post, first_words)).n_unique()
     base = base_of(snapshot, selection).selection or limited(
         ALL._replace(slice=selection.slice), **selection.limits._asdict()
     )
@@ -89,7 +90,7 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
     )
     in_base = _texts_in(snapshot, base)
     together, alone = counts["weight"].to_numpy(), in_base[counts["word"].to_numpy()]
-    # The first copy of a template among the hits need not be its first in all, and can have other words.
+    # A template's wording counts once beside the hits, and is not among those.
     alone = np.maximum(alone, counts["texts"].to_numpy())
     beside, every = int(counts["texts"].sum()), int(in_base.sum())
     table = counts.with_columns(
@@ -102,11 +103,11 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
 
 @kept()
 def _texts_in(snapshot: Snapshot, selection: Selection) -> Integers:
-    return texts_by_word(snapshot, copies_of(snapshot, rows_of(snapshot, selection)) > 0)
+    return texts_by_word(snapshot, distinct(snapshot, rows_of(snapshot, selection)))
 
 
 def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.DataFrame:
-    """Each counted word near a hit, with its post, its author, and whether it stands to the left."""
+    """Each counted word near a hit, with its text, its author, and whether it stands to the left."""
     wording, repeats, words = index_of(snapshot).wording, repeats_of(snapshot), words_of(snapshot)
     hands = {"left": [-1], "right": [1], "both": [-1, 1]}[side]
     if len(hits.post) * window * len(hands) * _BYTES_A_NEIGHBOUR > memory_of(snapshot):
@@ -117,17 +118,18 @@ def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.
     # The query's own words are no news.
     is_news = np.append(np.ones(len(words.spelled), bool), False)
     is_news[words.of_token[wording.tokens[hits.start[hits.end - hits.start == 1]]]] = False
-    post, template, found = hits.post.astype(np.int32), repeats.template[hits.post], []
+    found = []
     for step in hands:
         for tokens in wording.beside(hits.start if step < 0 else hits.end - 1, step, window):
-            word = words.of_token[tokens]
-            near = pl.DataFrame({"post": post, "word": word, "template": template}).filter(is_news[word])
-            # What a template has at this distance from the hit counts once. Its other words vary, and count each time.
-            own, repeated = near.filter(template=NONE), near.remove(template=NONE)
-            repeated = repeated.unique(["template", "word"], keep="first")
-            found += [some.select("post", "word", is_left=step < 0) for some in (own, repeated)]
-    near = pl.concat(found)
-    return near.with_columns(author=repeats.posts.author[near["post"].to_numpy()])
+            rows = np.flatnonzero(is_news[words.of_token[tokens]])
+            post, word = hits.post[rows], words.of_token[tokens[rows]]
+            near = {
+                "text": fixed_of(snapshot).texts(post, word),
+                "word": word,
+                "author": repeats.posts.author[post],
+            }
+            found.append(pl.DataFrame(near).cast(pl.Int32).with_columns(is_left=step < 0))
+    return pl.concat(found)
 
 
 def _counts(near: pl.DataFrame, has_authors: bool) -> pl.DataFrame:
@@ -135,8 +137,8 @@ def _counts(near: pl.DataFrame, has_authors: bool) -> pl.DataFrame:
     is_left, is_known, texts = pl.col("is_left"), pl.col("author") != NONE, pl.col("texts")
     counts = (
         near.lazy()
-        .group_by("word", "post")
-        .agg(pl.first("author"), left=is_left.any(), right=~is_left.all())
+        .group_by("word", "text")
+        .agg(pl.min("author"), left=is_left.any(), right=~is_left.all())
         .group_by("word", "author")
         .agg(pl.sum("left", "right"), texts=pl.len())
         .group_by("word")

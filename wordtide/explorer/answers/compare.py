@@ -89,7 +89,11 @@ def contrast_of(snapshot: Snapshot, a: Selection, b: Selection) -> Contrast:
     # A query that both have chose the posts of both alike.
     runs = {run for query in own[0] ^ own[1] for leaf in leaves(query) for run in leaf.runs}
     aside = sorted({" ".join(run) for run in runs} | {pattern for run in runs for pattern in run})
-    return contrast(snapshot, (first & ~second, second & ~first), aside)
+    only_a, only_b = first & ~second, second & ~first
+    if only_a.any() != only_b.any():
+        # One lies within the other, and is tested whole against the rest.
+        return contrast(snapshot, (only_a, second) if only_a.any() else (first, only_b), aside)
+    return contrast(snapshot, (only_a, only_b), aside)
 
 
 def word_table(found: Contrast) -> pl.DataFrame:
@@ -129,12 +133,12 @@ def _defining(snapshot: Snapshot, selection: Selection) -> Iterator[Query]:
     seeds = [selection.slice.removeprefix(SEED_SLICE)] if selection.slice.startswith(SEED_SLICE) else []
     seeds += map(terms.vocabulary.seed_word, settings.seeds if selection.limits.with_seed else ())
     queries = map(terms.query, (selection.limits.query, of_slice))
-    return filter(None, (*queries, *map(terms.word, seeds), own_terms(snapshot, selection)))
+    return filter(None, (*queries, *terms.words(seeds), own_terms(snapshot, selection)))
 
 
 def _listed(snapshot: Snapshot, sides: list[_Side], words: pl.DataFrame) -> dict[str, list[dict[str, Any]]]:
     rows = words.drop("significant").to_dicts()
-    terms = [terms_of(snapshot).word(row["word"]) for row in rows]
+    terms = terms_of(snapshot).words(words["word"].to_list())
     for side in sides:
         for row, (narrower, posts) in zip(rows, narrowed(snapshot, side.selection, terms), strict=True):
             row |= {f"selection_{side.name}": as_json(narrower), f"posts_{side.name}": posts}

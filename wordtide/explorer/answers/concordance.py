@@ -139,14 +139,14 @@ def _forms(snapshot: Snapshot, selection: Selection, hits: Spans) -> tuple[list[
             {"form": forms_of(wording.tokens, hits), "post": hits.post, "start": hits.start, "end": hits.end}
         )
         .group_by("form")
-        .agg(pl.first("start", "end"), hits=pl.len(), posts=(pl.col("post").diff() != 0).sum() + 1)
+        .agg(pl.first("start", "end"), hits=pl.len(), posts=pl.col("post").n_unique())
     )
     commonest = counts.sort(-pl.col("hits").cast(pl.Int64), "start").head(_MOST_FORMS).drop("form").rows()
     forms = [" ".join(wording.spelled(start, end)) for start, end, *_ in commonest]
     opened: list[Any] = [(selection, int(rows_of(snapshot, selection).sum()))] * len(forms)
     if len(forms) > 1:
         opened = narrowed(
-            snapshot, selection, [terms_of(snapshot).exactly(form) for form in forms], implying=True
+            snapshot, selection, terms_of(snapshot).words([f'"{form}"' for form in forms]), implying=True
         )
     return [
         # No query finds `biden` without `biden's`, and then none opens just these posts.

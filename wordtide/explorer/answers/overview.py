@@ -35,7 +35,7 @@ def overview(snapshot: Snapshot, asked: Asked) -> object:
         seeds = reader.names("SELECT DISTINCT seed FROM domain_words ORDER BY seed")
     first, last = slices["all"].first_day, slices["all"].last_day
     terms = filter(
-        None, map(terms_of(snapshot).word, list(dict.fromkeys([*seed_words(study), *words]))[:_SUGGESTIONS])
+        None, terms_of(snapshot).words(list(dict.fromkeys([*seed_words(study), *words]))[:_SUGGESTIONS])
     )
     return {
         "name": study.title,

@@ -23,6 +23,11 @@ from wordtide.resources.warehouse import pieces_of
 
 KEY = "md5_number_lower(source || ' ' || post_id) AS key"
 """What ties the rows of a query to those of the index."""
+TEMPLATE_USES = (
+    f"SELECT {KEY}, template, joined, places "
+    f"FROM (\n{dbt_like_sql.render('post_texts', members='true')}) JOIN template_texts USING (text_id)"
+)
+"""A query for each field that has some of a template's wording."""
 # The tokens and the texts may each take one of so many parts of the study's `memory`.
 _PARTS_OF_MEMORY = 8
 
@@ -113,26 +118,29 @@ def records_of(snapshot: Snapshot) -> Records:
 class Repeats(NamedTuple):
     posts: Posts
     """Each post's day, author and wording, as the intervals of shares take them."""
+    text: Integers
+    """The same only for copies."""
     template: Integers
-    """The template that it repeats a part of, or NONE."""
+    """The commonest template that it repeats a part of, or NONE."""
 
 
 @kept(tables=("tokens", "query_matches", "template_texts"), warm=True)
 def repeats_of(snapshot: Snapshot) -> Repeats:
-    index, clustered = index_of(snapshot), dbt_like_sql.render("clustered_posts")
+    index, matches = index_of(snapshot), "FROM query_matches"
     with snapshot.cursor() as connection:
         # A slice with a query of its own can hold posts that the study does not count.
         if connection.sql("SELECT count(*) FROM query_matches").fetchall() != [(len(index),)]:
             every = dbt_like_sql.render("query_matches", matched="NULL", partitions="true", query="true")
-            clustered = f"WITH query_matches AS (\n{every}) FROM (\n{clustered})"
-        clusters = index.aligned(
-            connection.sql(f"SELECT {KEY}, author_id, wording_id FROM (\n{clustered})").pl()
-        )
-        templates = connection.sql(
-            f"SELECT {KEY}, min(template) AS template FROM (\n{dbt_like_sql.render('post_texts', members='true')}) "
-            "JOIN template_texts USING (text_id) GROUP BY key"
+            matches = f"SELECT * EXCLUDE (wording) FROM (\n{every})"
+        clusters = connection.sql(
+            f"WITH query_matches AS MATERIALIZED ({matches}) SELECT {KEY}, author_id, wording_id, text_id "
+            f"FROM (\n{dbt_like_sql.render('clustered_posts')}) JOIN query_matches USING (source, post_id)"
         ).pl()
-    return Repeats(Posts(index.day, *map(coded, clusters)), coded(index.aligned(templates)["template"]))
+        templates = connection.sql(
+            f"SELECT key, min(template) AS template FROM ({TEMPLATE_USES}) GROUP BY key"
+        ).pl()
+    author, wording, text = map(coded, index.aligned(clusters))
+    return Repeats(Posts(index.day, author, wording), text, coded(index.aligned(templates)["template"]))
 
 
 @kept(warm=True)
@@ -159,8 +167,7 @@ def random_order(snapshot: Snapshot) -> Integers:
 @kept(tables=("tokens",))
 def author_order(snapshot: Snapshot) -> Integers:
     """Each post's place in the alphabet of authors. Those without one come last."""
+    places = "SELECT author, row_number() OVER (ORDER BY lower(author), author) AS place FROM tokens GROUP BY author"
     with snapshot.cursor() as connection:
-        places = connection.sql(
-            f"SELECT {KEY}, dense_rank() OVER (ORDER BY lower(author), author) FROM tokens"
-        ).pl()
-    return index_of(snapshot).aligned(places).to_series().to_numpy()
+        order = connection.sql(f"SELECT {KEY}, place FROM tokens JOIN ({places}) USING (author)").pl()
+    return index_of(snapshot).aligned(order)["place"].fill_null(len(order) + 1).to_numpy()

@@ -30,17 +30,19 @@ def hits_of(snapshot: Snapshot, selection: Selection, among: Mask | None = None)
     return search.hits(rows_of(snapshot, selection) if among is None else among, most) if search else NO_SPANS
 
 
-def copies_of(snapshot: Snapshot, rows: Mask) -> Integers:
-    """For the earliest of these posts with each wording, how many have it. 0 for any other post.
-
-    Posts that are mostly one template have one wording, as in the intervals of shares.
-    """
+def copies_of(snapshot: Snapshot, rows: Mask, wordings: Integers) -> Integers:
+    """For the earliest of these posts with each wording, how many have it. 0 for any other post."""
     posts = np.flatnonzero(rows)
-    wording, turn = repeats_of(snapshot).posts.text[posts], index_of(snapshot).turn[posts]
+    wording, turn = wordings[posts], index_of(snapshot).turn[posts]
     first, copies = np.full(len(rows), len(rows)), np.zeros(len(rows), np.int64)
     np.minimum.at(first, wording, turn)
     copies[posts] = np.where(first[wording] == turn, np.bincount(wording)[wording], 0)
     return copies
+
+
+def distinct(snapshot: Snapshot, rows: Mask) -> Mask:
+    """Those of these posts that are no copy of an earlier one."""
+    return copies_of(snapshot, rows, repeats_of(snapshot).text) > 0
 
 
 class Lines(NamedTuple):
@@ -52,7 +54,8 @@ class Lines(NamedTuple):
 def folded(snapshot: Snapshot, spans: Spans, rows: Mask) -> Lines:
     """One line for the copies of a text, and one for a passage that many texts repeat, such as a signature."""
     wording, template = index_of(snapshot).wording, repeats_of(snapshot).template[spans.post]
-    copies = copies_of(snapshot, rows)[spans.post]
+    # Posts that are mostly one template have one wording, as in the intervals of shares.
+    copies = copies_of(snapshot, rows, repeats_of(snapshot).posts.text)[spans.post]
     for step in (1, -1):
         inside = np.flatnonzero((template != NONE) & (copies > 0) & (spans.end > spans.start))
         some = spans.at(inside)

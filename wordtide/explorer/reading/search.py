@@ -1,7 +1,7 @@
 """Finds a query's posts and hits. Its patterns are tried once on each distinct token. The rest is numbers."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -27,8 +27,10 @@ class Spans(NamedTuple):
     start: Integers
     end: Integers
 
-    def at(self, rows: Integers | Mask | slice) -> "Spans":
-        return Spans(*(column[rows] for column in self))
+    def at(self, rows: Integers | Mask) -> "Spans":
+        if rows.dtype == bool:
+            return self if rows.all() else self.at(np.flatnonzero(rows))
+        return Spans(*(column.take(rows) for column in self))
 
     @staticmethod
     def joined(parts: Iterable["Spans"]) -> "Spans":
@@ -78,19 +80,24 @@ class Search:
 
     def posts(self, among: Mask) -> Mask:
         """Which of these posts the first query finds."""
+
+        def found_in(block: Block) -> Integers:
+            return block.posts[_Pass(self, block).holds(self._queries[0])]
+
         found = np.zeros(len(among), bool)
-        for block in self._wording.blocks(among):
-            found[block.posts] = _Pass(self, block).holds(self._queries[0])
+        for posts in self._wording.by_block(among, found_in):
+            found[posts] = True
         return found & among
 
     def counts(self, among: Mask) -> list[int]:
         """How many of these posts each query finds."""
-        counts = [0] * len(self._queries)
-        for block in self._wording.blocks(among) if counts else ():
+
+        def counts_in(block: Block) -> list[int]:
             through, own = _Pass(self, block), among[block.posts]
-            for place, query in enumerate(self._queries):
-                counts[place] += int(np.count_nonzero(through.holds(query) & own))
-        return counts
+            return [int(np.count_nonzero(through.holds(query) & own)) for query in self._queries]
+
+        blocks = self._wording.by_block(among, counts_in) if self._queries else ()
+        return list(map(sum, zip([0] * len(self._queries), *blocks, strict=True)))
 
     def hits(self, among: Mask, most: int | None = None, *, with_partners: bool = False) -> Spans:
         """Where the first query's terms stand in these posts, as places in `Wording.tokens`. Refuses over `most`.
@@ -98,13 +105,17 @@ class Search:
         A term is a hit only where it helps to find the post, so never after NOT. Of `a NEAR/3 b` the hits are those
         uses of a that have a b near them, and those uses of b are their partners.
         """
-        found, total = [], 0
-        for block in self._wording.blocks(among):
+
+        def hits_in(block: Block) -> Spans:
             parts = _Pass(self, block).hits(self._queries[0], among[block.posts], with_partners)
             post, start, end = Spans.merged(parts).apart()
             shift = (self._wording.starts[block.posts] - block.starts[:-1])[post]
-            found.append(Spans(block.posts[post], start + shift, end + shift))
-            total += len(post)
+            return Spans(block.posts[post], start + shift, end + shift)
+
+        found, total = [], 0
+        for spans in self._wording.by_block(among, hits_in):
+            found.append(spans)
+            total += len(spans.post)
             if most is not None and total > most:
                 raise UserError(
                     f"These posts have over {most:,} hits, which is all that the study's `memory` has room for. "
@@ -189,13 +200,11 @@ class _Pass:
     def _is_short(self, start: Integers, end: Integers, most: int) -> Mask:
         """Whether each stretch has at most so many tokens, all in one field."""
         is_short = (start <= end) & (end - start <= most)
-        first, last = (np.searchsorted(self._breaks, places[is_short]) for places in (start, end))
-        is_short[is_short] = first == last
+        rows = np.flatnonzero(is_short)
+        for step in range(most):
+            rows = rows[start[rows] + step < end[rows]]
+            is_short[rows[self._block.tokens[start[rows] + step] == BREAK]] = False
         return np.asarray(is_short)
-
-    @cached_property
-    def _breaks(self) -> Integers:
-        return np.flatnonzero(self._block.tokens == BREAK)
 
 
 def _matching(tokens: pa.Array, patterns: Sequence[str]) -> Mask:

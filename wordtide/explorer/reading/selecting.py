@@ -16,7 +16,7 @@ from wordtide.display.selection import Selection
 from wordtide.explorer.reading.index import KEY, index_of, repeats_of, variables_of
 from wordtide.explorer.reading.search import Search
 from wordtide.explorer.snapshot import Snapshot, kept
-from wordtide.ingest.query.tree import AnyOf, Joined, Query, any_of, leaves, term_for, tree_of, typed
+from wordtide.ingest.query.tree import AnyOf, Joined, Query, any_of, leaves, terms_for, tree_of, typed
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
 from wordtide.report.posts.finder import Finder
@@ -52,16 +52,16 @@ class Terms(NamedTuple):
     def query(self, text: str) -> Query | None:
         return tree_of(text, *self) if text.strip() else None
 
-    def word(self, word: str) -> AnyOf | None:
-        return term_for(word, *self)
-
-    def exactly(self, form: str) -> AnyOf | None:
-        return term_for(f'"{form}"', *self)
+    def words(self, words: Sequence[str]) -> list[AnyOf | None]:
+        return terms_for(words, *self)
 
 
-@kept()
+@kept(warm=True)
 def terms_of(snapshot: Snapshot) -> Terms:
-    return Terms(Vocabulary.of(snapshot.study), WordForms(snapshot.study))
+    terms = Terms(Vocabulary.of(snapshot.study), WordForms(snapshot.study))
+    # The first word that no post has loads the dictionaries, which takes longer than any search.
+    terms.query("wordtides")
+    return terms
 
 
 @kept()
@@ -116,7 +116,7 @@ def own_terms(snapshot: Snapshot, selection: Selection) -> Query | None:
         measure = of_kind(snapshot.study.settings, "query").get(selection.words[0])
         return terms.query(str(measure.query)) if measure else None
     words = selection.words if selection.kind in ("word", "pair", "meaning", "marker", "domain") else ()
-    found = [term for term in map(terms.word, words) if term]
+    found = [term for term in terms.words(words) if term]
     return any_of(found) if found else None
 
 
@@ -153,7 +153,7 @@ def _by_query(snapshot: Snapshot, selection: Selection) -> Selection:
     """The posts with its words. A selection of texts would have to be counted anew for each condition."""
     terms = terms_of(snapshot)
     query = terms.query(selection.limits.query)
-    for word in filter(None, map(terms.word, selection.words)):
+    for word in filter(None, terms.words(selection.words)):
         query = _both(query, word)
     return limited(
         Selection("slice", selection.slice, limits=selection.limits), query=typed(query) if query else ""

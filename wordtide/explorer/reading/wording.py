@@ -1,10 +1,10 @@
 """The `wording` of all posts end to end, with a number for each token."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -12,12 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from wordtide.analysis.shared.arrays import Integers, Mask
+from wordtide.core.capacity import cores
 from wordtide.explorer.reading.spool import Spool
 from wordtide.ingest.words.token_stream import spans
 
 BREAK = 0
 """The number that stands before and after each post, and between its fields."""
-_TOKENS_AT_ONCE = 500_000
+_T = TypeVar("_T")
+_TOKENS_AT_ONCE, _MOST_THREADS = 500_000, 4
 # It costs about this many times more to pick a token out than to look at it where it is.
 _COST_OF_PICKING = 4
 
@@ -59,20 +61,22 @@ class Wording:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def blocks(self, among: Mask) -> Iterator[Block]:
-        """These posts in order, and where they lie close together the others between them too."""
+    def by_block(self, among: Mask, read: Callable[[Block], _T]) -> Iterator[_T]:
+        """Read these posts on several threads. The results come in the posts' order."""
         rows = np.flatnonzero(among)
-        lengths = self.starts[rows + 1] - self.starts[rows]
-        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // _TOKENS_AT_ONCE)) + 1
-        for low, high in pairwise([0, *cuts, len(rows)] if len(rows) else []):
-            own, sizes = rows[low:high], lengths[low:high]
-            starts = self.starts[own[0] : own[-1] + 2]
-            if starts[-1] - starts[0] < _COST_OF_PICKING * sizes.sum():
-                yield Block(
-                    np.arange(own[0], own[-1] + 1), self.tokens[starts[0] : starts[-1]], starts - starts[0]
-                )
-            else:
-                yield Block(own, self.tokens[spans(self.starts[own], sizes)], np.append(0, np.cumsum(sizes)))
+        ends = np.cumsum(self.starts[rows + 1] - self.starts[rows])
+        parts = np.split(rows, np.flatnonzero(np.diff(ends // _TOKENS_AT_ONCE)) + 1) if len(rows) else []
+        with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as threads:
+            yield from threads.map(lambda part: read(self._block(part)), parts)
+
+    def _block(self, rows: Integers) -> Block:
+        """Where these posts lie close together, it has those between them too."""
+        starts, sizes = self.starts[rows[0] : rows[-1] + 2], self.starts[rows + 1] - self.starts[rows]
+        if starts[-1] - starts[0] < _COST_OF_PICKING * sizes.sum():
+            return Block(
+                np.arange(rows[0], rows[-1] + 1), self.tokens[starts[0] : starts[-1]], starts - starts[0]
+            )
+        return Block(rows, self.tokens[spans(self.starts[rows], sizes)], np.append(0, np.cumsum(sizes)))
 
     def beside(self, places: Integers, step: int, count: int) -> Iterator[Integers]:
         """The next `count` tokens from each place, forwards or backwards by `step`. Past its field, all are BREAK."""

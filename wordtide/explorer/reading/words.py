@@ -8,7 +8,8 @@ import polars as pl
 from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shares.clusters import NONE
 from wordtide.analysis.shares.posts import Variable
-from wordtide.explorer.reading.index import index_of
+from wordtide.explorer.reading.index import TEMPLATE_USES, index_of
+from wordtide.explorer.reading.wording import Block
 from wordtide.explorer.snapshot import Snapshot, kept
 
 # A word is counted if the study counts most of its uses, alone or within a phrase. That leaves out the stop words of
@@ -29,6 +30,14 @@ _WORDS = """
     SELECT if(2 * counted >= sum(uses) OVER (PARTITION BY word), word, NULL) AS word
     FROM named LEFT JOIN counted USING (word) ORDER BY number
 """
+_FIXED = f"""
+    CREATE TEMP TABLE uses AS SELECT key, template, list_select(string_split(joined, ' '), places) AS words
+    FROM ({TEMPLATE_USES});
+    CREATE TEMP TABLE mixes AS SELECT key, templates, dense_rank() OVER (ORDER BY templates) AS mix
+    FROM (SELECT key, list(DISTINCT template ORDER BY template) AS templates FROM uses GROUP BY key);
+    CREATE TEMP TABLE fixed AS SELECT DISTINCT template, unnest([word] || string_split(word, '_')) AS token
+    FROM (SELECT DISTINCT template, unnest(words) AS word FROM uses)
+"""
 
 
 class Words(NamedTuple):
@@ -40,9 +49,10 @@ class Words(NamedTuple):
 @kept(tables=("tokens", "word_forms"), warm=True)
 def words_of(snapshot: Snapshot) -> Words:
     wording = index_of(snapshot).wording
-    uses = np.zeros(len(wording.distinct), np.int64)
-    for block in wording.blocks(np.ones(len(wording), bool)):
-        uses += np.bincount(block.tokens, minlength=len(uses))
+    every, size = np.ones(len(wording), bool), len(wording.distinct)
+    uses = sum(
+        wording.by_block(every, lambda block: np.bincount(block.tokens, minlength=size)), np.zeros(size, int)
+    )
     with snapshot.cursor() as connection:
         connection.register(
             "written", pl.DataFrame({"token": wording.distinct, "uses": uses}).with_row_index("number")
@@ -51,12 +61,51 @@ def words_of(snapshot: Snapshot) -> Words:
     return Words(list(map(str, words.values)), words.code)
 
 
+class Fixed(NamedTuple):
+    """The words that posts repeat from templates."""
+
+    mix: Integers
+    """For each post, a number for its set of templates, or NONE."""
+    keys: Integers
+    """In order, `mix * words + word` for each word of each set, and then one that is greater."""
+    template: Integers
+    words: int
+
+    def texts(self, post: Integers, word: Integers) -> Integers:
+        """What each use of a word counts for: its post, or below 0 the template that it comes from."""
+        texts, inside = post.copy(), np.flatnonzero((self.mix[post] != NONE) & (word != NONE))
+        keys = self.mix[post[inside]].astype(np.int64) * self.words + word[inside]
+        places = np.searchsorted(self.keys, keys)
+        is_fixed = self.keys[places] == keys
+        texts[inside[is_fixed]] = -self.template[places[is_fixed]]
+        return texts
+
+
+@kept(tables=("tokens", "word_forms", "template_texts"), warm=True)
+def fixed_of(snapshot: Snapshot) -> Fixed:
+    index, words = index_of(snapshot), words_of(snapshot)
+    numbers = pl.DataFrame({"token": index.wording.distinct, "word": words.of_token}).remove(word=NONE)
+    with snapshot.cursor() as connection:
+        connection.register("numbers", numbers)
+        connection.execute(_FIXED)
+        mixes = index.aligned(connection.sql("SELECT key, mix FROM mixes").pl())["mix"].fill_null(NONE)
+        keys, template = connection.sql(
+            f"SELECT mix * {len(words.spelled)} + word, min(template) "
+            "FROM (SELECT DISTINCT mix, unnest(templates) AS template FROM mixes) JOIN fixed USING (template) "
+            "JOIN numbers USING (token) GROUP BY 1 ORDER BY 1"
+        ).pl()
+    last = np.iinfo(np.int64).max
+    return Fixed(mixes.to_numpy(), np.append(keys.to_numpy(), last), template.to_numpy(), len(words.spelled))
+
+
 def texts_by_word(snapshot: Snapshot, among: Mask) -> Integers:
-    """How many of these posts hold each word."""
-    words = words_of(snapshot)
-    texts = np.zeros(len(words.spelled), np.int64)
-    for block in index_of(snapshot).wording.blocks(among):
+    """How many of these posts hold each word, other than in a template's wording."""
+    words, fixed = words_of(snapshot), fixed_of(snapshot)
+    size = len(words.spelled)
+
+    def texts_in(block: Block) -> Integers:
         word, post = words.of_token[block.tokens], np.repeat(block.posts, np.diff(block.starts))
-        held = np.sort((post * len(texts) + word)[(word != NONE) & among[post]])
-        texts += np.bincount(held[np.diff(held, prepend=-1) > 0] % len(texts), minlength=len(texts))
-    return texts
+        held = np.sort((post * size + word)[(word != NONE) & among[post] & (fixed.texts(post, word) >= 0)])
+        return np.bincount(held[np.diff(held, prepend=-1) > 0] % size, minlength=size)
+
+    return sum(index_of(snapshot).wording.by_block(among, texts_in), np.zeros(size, int))

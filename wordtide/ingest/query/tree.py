@@ -4,6 +4,8 @@ It rests on the parser and the patterns of the query's SQL, and means the same.
 """
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from typing import Literal
@@ -66,13 +68,8 @@ Query = AnyOf | Near | Joined | Not
 
 def tree_of(query: str, vocabulary: Vocabulary, forms: WordForms) -> Query:
     """Of a query that `query_to_sql` takes, and that is not empty."""
-    query = query.translate(syntax._CURLY_QUOTES)
-    is_plain = vocabulary.tokenizer == "plain"
-    root = syntax._parse(
-        query if is_plain else syntax._with_dots_for_gender_marks(query), vocabulary.tokenizer
-    )
-    # The patterns for posts with accents find the same in the others, only more slowly.
-    terms = replace(Terms.of(syntax._terms(root), vocabulary, forms), in_marked_posts=not is_plain)
+    root = _parsed(query, vocabulary)
+    terms = _terms_of(syntax._terms(root), vocabulary, forms)
 
     def listed(node: syntax.Node) -> AnyOf:
         return any_of([AnyOf((str(term),), _runs(term, terms)) for term in syntax._terms(node)])
@@ -120,16 +117,40 @@ def typed(query: Query) -> str:
     return text[1:-1] if text.startswith("(") else text
 
 
-def term_for(word: str, vocabulary: Vocabulary, forms: WordForms) -> AnyOf | None:
-    """A word with its forms, or else a phrase or a word that reads as an operator, in quotes. None if neither works."""
-    for text in (word, f'"{word}"'):
-        try:
-            term = tree_of(text, vocabulary, forms)
-        except UserError:
-            continue
-        if isinstance(term, AnyOf):
-            return term
-    return None
+def terms_for(words: Sequence[str], vocabulary: Vocabulary, forms: WordForms) -> list[AnyOf | None]:
+    """The term for each word with its forms. A phrase, or a word that reads as an operator, is put in quotes.
+
+    None where no query can ask for it.
+    """
+
+    def token_for(word: str) -> Token | None:
+        for text in (word, f'"{word}"'):
+            with suppress(UserError):
+                if isinstance(token := _parsed(text, vocabulary), Token):
+                    return token
+        return None
+
+    def term_for(token: Token | None) -> AnyOf | None:
+        with suppress(UserError):
+            return AnyOf((str(token),), _runs(token, terms)) if token else None
+        return None
+
+    tokens = list(map(token_for, words))
+    terms = _terms_of(list(filter(None, tokens)), vocabulary, forms)
+    return list(map(term_for, tokens))
+
+
+def _parsed(query: str, vocabulary: Vocabulary) -> syntax.Node:
+    query = query.translate(syntax._CURLY_QUOTES)
+    is_plain = vocabulary.tokenizer == "plain"
+    return syntax._parse(
+        query if is_plain else syntax._with_dots_for_gender_marks(query), vocabulary.tokenizer
+    )
+
+
+def _terms_of(tokens: list[Token], vocabulary: Vocabulary, forms: WordForms) -> Terms:
+    # The patterns for posts with accents find the same in the others, only more slowly.
+    return replace(Terms.of(tokens, vocabulary, forms), in_marked_posts=vocabulary.tokenizer != "plain")
 
 
 def _runs(term: Token, terms: Terms) -> tuple[Run, ...]:

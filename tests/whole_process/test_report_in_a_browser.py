@@ -60,9 +60,12 @@ def test_each_click_opens_a_sample_with_the_tables_total(study, width):
 
         node = page.locator(".network [data-word]:visible").nth(1)
         word = node.get_attribute("data-word")
-        [texts] = one(study, f"SELECT texts FROM word_counts WHERE slice LIKE 'seed:%' AND word = $${word}$$")
+        seed, texts = one(
+            study,
+            f"SELECT seed, weight FROM domain_edges WHERE [word_a, word_b] = list_sort([seed, $${word}$$])",
+        )
         [(total, drawn, marks)] = opened(page, node.locator("text"))
-        assert (total, drawn, words_of(study, marks)) == (texts, 10, {word})
+        assert (total, drawn, words_of(study, marks)) == (texts, 10, {seed, word})
 
         posts, without_seed = one(study, "SELECT sum(domain_posts), sum(without_seed) FROM domain_daily")
         counts = page.locator("h4:text-is('Its posts') ~ .answer button").all()

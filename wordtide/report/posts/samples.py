@@ -30,8 +30,7 @@ _NAME_LENGTH, _BYTES_A_USE, _MOST_FORMS = 80, 24, 50
 
 def page_samples(reader: Reader, sections: Collection[str] = ()) -> dict[str, Any]:
     """What posts.js needs to open each view that the page has asked for. `sections` has the page's anchors."""
-    # Reading the slices below can add views, which the page does not use.
-    views = dict(reader.links.views)
+    views = reader.links.views
     marked = {
         side: side.words if side.kind == "pair" else view.marked for view in views for side in view.sides
     }

@@ -51,7 +51,6 @@ class AlignmentSpellings(NamedTuple):
 
 class BarriersContent(NamedTuple):
     barriers: list[ShownBarrier]
-    names_publishers: bool
     skipped: list[SkippedBarrier]
     categories: list[ShownCategory]
     more_categories: int
@@ -70,9 +69,9 @@ class BarriersContent(NamedTuple):
 
 
 def gather(reader: Reader) -> BarriersContent | None:
-    if not reader.settings.get(Barriers):
+    counts = tallies(reader) if reader.settings.get(Barriers) else []
+    if not counts or not names_publishers(reader):
         return None
-    counts = tallies(reader)
     totals = [row for row in counts if row.category == "all"]
     by_category = {(row.barrier, row.category): row for row in counts}
     categories = sorted(
@@ -92,7 +91,6 @@ def gather(reader: Reader) -> BarriersContent | None:
 
     return BarriersContent(
         barriers=[shown_barrier(reader, total) for total in totals],
-        names_publishers=names_publishers(reader),
         skipped=reader.rows(
             SkippedBarrier, "FROM skipped_barriers ORDER BY list_position($1, barrier)", list(BARRIERS)
         ),

@@ -77,7 +77,8 @@ class Reasons:
         holds_seed = self._searched.kind == "seed" and self._seed in re.split("[-'@$]", word)
         chain = [] if holds_seed else self._chain(word)
         way = " The seed is a part of it." if holds_seed else self._way(chain)
-        note = (self._verdict(word), *self._numbers(word), way)
+        # The levels list hundreds of other words, and a second sample for each would fill the page.
+        note = (self._verdict(word), *self._numbers(word, opens=bool(chain) and word in self._domain), way)
         if not chain:
             return links.number(View(word, (Selection("word", searched, (word,)),), (word, self._seed), note))
         pairs = [(step.word_a, step.word_b) for step in chain]
@@ -121,21 +122,18 @@ class Reasons:
 
     def _company(self, word: str) -> str:
         company = self._uses[word].company if word in self._uses else None
+        if company == 0:
+            return f" The cascade counted no use of it {self._own_posts}."
         return "" if company is None else f" It is {self._ratio(company)}."
 
     def _ratio(self, company: float) -> str:
-        return (
-            f"{rounded(company)} times as common {self._compared}"
-            if company
-            else f"not used {self._own_posts}"
-        )
+        return f"{rounded(company)} times as common {self._compared}"
 
-    def _numbers(self, word: str) -> Note:
+    def _numbers(self, word: str, *, opens: bool) -> Note:
         if word not in self._uses:
             return ()
         use, searched = self._uses[word], self._searched
-        # The lists of the levels have hundreds of words, whose samples would fill the page.
-        view = self._reader.links.word(word, searched.slice) if word in self._domain else None
+        view = self._reader.links.word(word, searched.slice) if opens else None
         if searched.kind == "seed":
             whole = f" of the {counted(searched.texts, 'distinct text')} of {searched.label}."
             return " It is in ", (f"{use.texts:,}", view), whole

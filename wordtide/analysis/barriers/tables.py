@@ -3,6 +3,8 @@
 from wordtide.analysis.events.tables import ARTICLE, EVENT_ID
 from wordtide.core.tables import Holds, count, flag, label, number, table, text
 
+COUNTED_LABELS = ("crossing", "unsure", "not-crossing", "unknown", "single", "labelled")
+"""Those of `barrier_counts`."""
 BARRIER = label("barrier", "`geographic`, `linguistic`, `political`, `cultural` or `economic`.")
 _PROFILED = label("barrier", "`cultural` or `economic`.")
 _LABEL = label("label", "`crossing`, `not-crossing`, `unsure` or `unknown`.")

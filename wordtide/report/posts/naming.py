@@ -5,8 +5,8 @@ from typing import Any
 import duckdb
 import polars as pl
 
-from wordtide.analysis.barriers.report.reading import COUNTED_LABELS
 from wordtide.analysis.barriers.settings import FACT_OF
+from wordtide.analysis.barriers.tables import COUNTED_LABELS
 from wordtide.analysis.profiles.reference import SUFFIX
 from wordtide.analysis.variables.values import check_values
 from wordtide.core.errors import UserError, did_you_mean, list_some

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from wordtide.analysis.barriers.settings import BARRIERS, NO_MODEL
+from wordtide.analysis.barriers.tables import COUNTED_LABELS
 from wordtide.display.reading import Reader
-
-COUNTED_LABELS = ("crossing", "unsure", "not-crossing", "unknown", "single", "labelled")
 
 
 class Tally(NamedTuple):

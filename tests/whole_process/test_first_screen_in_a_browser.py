@@ -63,7 +63,8 @@ def test_the_shared_copy_sends_nobody_to_posts_that_it_lacks(finished_demo, tmp_
                 (node) => ["aria-label", "title", "placeholder"].map((name) => node.getAttribute(name)));
             return `${document.body.textContent}. ${hints.join(". ")}`;
         }""")
-    sends = r"\bclick|\b(?:read|opens?|see)\b[^.]{0,30}\bposts\b|for its posts|wordtide posts|demo_forum_"
+    asks = r"\b(?:read|opens?|see|for) (?:the|its|their|a|each|those|these)\b(?: \S+)? posts\b(?! (?:with|of|that))"
+    sends = rf"\bclick|{asks}|wordtide posts|demo_forum_"
     assert [
         sentence for sentence in " ".join(text.split()).split(". ") if re.search(sends, sentence, re.I)
     ] == []

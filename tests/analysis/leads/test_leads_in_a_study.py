@@ -235,7 +235,9 @@ def test_a_single_source_says_why_nothing_was_tested(tmp_path):
     write_posts(tmp_path / "posts.csv", ["red fox"])
     write_settings(tmp_path)
     make(tmp_path)
-    assert "this study has a single source" in text_of(part_of(tmp_path))
+    assert "Who led whom Nothing was tested, as the study has a single source." in text_of(
+        (tmp_path / "report.html").read_text("utf-8")
+    )
 
 
 @needs_corpora

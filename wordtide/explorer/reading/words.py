@@ -30,13 +30,19 @@ _WORDS = """
     SELECT if(2 * counted >= sum(uses) OVER (PARTITION BY word), word, NULL) AS word
     FROM named LEFT JOIN counted USING (word) ORDER BY number
 """
+# A word is a template's if half of its uses within that template's texts are fixed. Some others line up by chance.
 _FIXED = f"""
-    CREATE TEMP TABLE uses AS SELECT key, template, list_select(string_split(joined, ' '), places) AS words
-    FROM ({TEMPLATE_USES});
+    CREATE TEMP TABLE uses AS {TEMPLATE_USES};
     CREATE TEMP TABLE mixes AS SELECT key, templates, dense_rank() OVER (ORDER BY templates) AS mix
     FROM (SELECT key, list(DISTINCT template ORDER BY template) AS templates FROM uses GROUP BY key);
     CREATE TEMP TABLE fixed AS SELECT DISTINCT template, unnest([word] || string_split(word, '_')) AS token
-    FROM (SELECT DISTINCT template, unnest(words) AS word FROM uses)
+    FROM (
+        SELECT template, word FROM (
+            SELECT template, unnest(words) AS word, unnest([place IN places FOR _, place IN words]) AS is_fixed
+            FROM (SELECT DISTINCT template, string_split(joined, ' ') AS words, places FROM uses)
+        )
+        GROUP BY template, word HAVING 2 * count_if(is_fixed) >= count(*)
+    )
 """
 
 

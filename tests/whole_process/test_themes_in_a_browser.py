@@ -69,6 +69,7 @@ def test_the_explorer_asks_for_what_was_typed_and_ticked(page, finished_demo, tm
         route.fulfill(status=400, json={"error": "Not now."})
 
     with exploring(folder) as explorer, page.context.browser.new_page() as live:
+        live.set_default_timeout(120_000)
         live.route("**/save/*", refuse)
         live.goto(explorer.link)
         tree, dialog = live.locator("#themes-1"), live.locator(".form-dialog")

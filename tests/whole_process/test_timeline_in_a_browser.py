@@ -7,6 +7,7 @@ from datetime import timedelta
 from html import escape
 from itertools import combinations
 
+import polars as pl
 import pytest
 from helpers.browsing import browsing, needs_chromium
 from helpers.planted import BURSTS, START, corpus
@@ -15,7 +16,7 @@ from helpers.studies import FEW_RESAMPLES, command, make, write_posts, write_set
 from playwright.sync_api import expect
 
 import wordtide
-from wordtide.report.page import render_report
+from wordtide.report.page import render_report, render_section
 from wordtide.report.posts import days, samples
 from wordtide.report.posts.finder import Finder
 from wordtide.report.script import as_json
@@ -105,7 +106,7 @@ def test_posts_follow_the_sources_communities_and_days_in_view(page, study):
     burst.click()
     assert 10 < shown(page, study)[0] < whole / 2
 
-    page.get_by_role("button", name="Communities").click()
+    page.locator(".chart").get_by_role("button", name="Communities").click()
     page.locator(".switches label", has_text="$(a)").locator("input").check()
     page.get_by_label("(no value)").check()
     page.locator(".chart .bursts [role=button]").first.press("Enter")
@@ -176,8 +177,23 @@ def test_any_view_has_a_loops_total_and_the_first_posts_of_the_one_order(page, s
     assert {0, 1, 10} < {len(drawn) for total, drawn in panels if total > 1}
 
 
+def test_the_saved_numbers_are_those_in_view(page, study):
+    page.get_by_label("blog", exact=True).uncheck()
+    set_days(page, "2021-02-08", "2021-02-10")
+    page.locator(".chart").get_by_role("button", name="Save figure").click()
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="CSV").click()
+    counts = wordtide.open(study).sql(
+        "SELECT day::VARCHAR, source, count(*) FROM tokens WHERE 'lab' IN words AND source <> 'blog' "
+        "AND day BETWEEN '2021-02-08' AND '2021-02-10' GROUP BY ALL"
+    )
+    drawn = pl.read_csv(saved.value.path()).select("day", "source", "posts")
+    assert set(drawn.drop_nulls().rows()) == set(counts.rows())
+    assert drawn["posts"].null_count() == 2
+
+
 def test_a_field_finds_the_communities_that_are_not_listed(page):
-    page.get_by_role("button", name="Communities").click()
+    page.locator(".chart").get_by_role("button", name="Communities").click()
     expect(page.locator(".switches input:visible")).to_have_count(25)
     hidden = page.locator(".switches label[hidden]").last.text_content()
     page.get_by_label("Find a community").fill(hidden.upper())
@@ -255,7 +271,9 @@ def test_back_forward_and_a_reload_keep_to_the_open_posts(page, study):
 
 
 def test_a_notebooks_frame_leaves_the_history_alone(page, study):
-    frame = wordtide.open(study).corpus.bursts()._repr_html_()
+    with wordtide.open(study).connect() as connection:
+        text = render_section(load_study(study), connection, "bursts", str)
+    frame = f'<iframe sandbox="allow-scripts" style="width: 100%; height: 900px" srcdoc="{escape(text)}">'
     page.goto("about:blank")
     page.set_content(frame)
     length = page.evaluate("history.length")
@@ -299,7 +317,7 @@ def test_the_menu_moves_the_focus_once_a_part_is_chosen(page):
 
 def test_on_a_phone_every_control_is_large_enough(page):
     page.set_viewport_size({"width": 390, "height": 800})
-    page.get_by_role("button", name="Communities").click()
+    page.locator(".chart").get_by_role("button", name="Communities").click()
     small = page.evaluate("""() => {
         document.querySelectorAll("details").forEach(fold => { fold.open = true });
         return [...document.querySelectorAll("button, input, select, summary")].filter(it => {
@@ -335,7 +353,7 @@ def test_thirty_bursts_are_named_without_a_collision(page, study, width, least):
     boxes = frame.locator(".chart .bursts text").evaluate_all(
         "all => all.map(it => it.getBoundingClientRect()).map(it => [it.left, it.right, it.top + 1, it.bottom - 1])"
     )
-    assert all(0 <= left and right <= width for left, right, *_ in boxes)
+    assert all(left >= 0 and right <= width for left, right, *_ in boxes)
     assert not [
         (a, b)
         for a, b in combinations(boxes, 2)

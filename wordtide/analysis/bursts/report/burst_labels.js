@@ -35,7 +35,7 @@ const burstLabels = (() => {
     let labels = [], xs = [];
     for (const burst of [...bursts].sort((a, b) => b.posts - a.posts)) {
       const lines = linesOf(burst.words.map(cut));
-      const label = { burst, lines, middle: burst.middle, width: Math.max(...lines.map((line) => ruler.measureText(line).width)) };
+      const label = { burst, lines, middle: burst.middle, width: Math.max(24, ...lines.map((line) => ruler.measureText(line).width)) };
       const tried = [...labels, label].sort((a, b) => a.middle - b.middle), found = spread(tried, tiers, width);
       if (found) [labels, xs] = [tried, found];
     }

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from datetime import date, timedelta
-from itertools import chain, repeat
 from typing import NamedTuple
 
 from wordtide.analysis.bursts.report.reading import followed_seeds, is_too_sparse, sampling
@@ -94,7 +93,6 @@ def _data(reader: Reader, posts: Series, baseline: Series) -> dict[str, object]:
     days = days_of((min(posts), max(posts)))
     sources = _sources(reader, _MOST_SWITCHES)
     every = reader.names("SELECT DISTINCT source FROM daily_counts ORDER BY source")
-    colours = chain(palette.SOURCES, repeat(palette.SOURCES[-1]))
     return {
         "first": days[0],
         "about": visible(f"Posts with {seeds}" if (seeds := followed_seeds(reader)) else "All posts"),
@@ -104,10 +102,9 @@ def _data(reader: Reader, posts: Series, baseline: Series) -> dict[str, object]:
             {
                 "name": visible(name),
                 "members": [name] if name in every else [other for other in every if other not in sources],
-                "colour": colour,
                 "posts": [series.get(day) for day in days],
             }
-            for (name, series), colour in zip(sources.items(), colours, strict=False)
+            for name, series in sources.items()
         ],
         "bursts": [
             {

@@ -1,6 +1,7 @@
 // The timeline, with zoom and a switch for each source and community. The posts that it opens are those in view.
 if (DATA.timeline) {
-  const { known, baseline, sources, bursts } = DATA.timeline;
+  const { known, baseline, bursts } = DATA.timeline;
+  const sources = DATA.timeline.sources.map((source, place) => ({ ...source, colour: lookOf("source", source.members.length > 1 ? null : source.members[0], place).colour }));
   const LAST = known.length - 1, TICK_ROOM = 64, DATES = 36, OVERVIEW = 26, LABEL_SIZE = 11.5, MOST_LISTED = 24;
   // No community is ticked until some are wanted alone.
   const state = { from: 0, to: LAST, cursor: null, hidden: new Set(), communities: new Set() };
@@ -28,7 +29,7 @@ if (DATA.timeline) {
 
   function restack() {
     const { source, community } = who(), names = new Map(CELLS?.communities);
-    const layerOf = (value, place) => ({ value, name: names.get(value), colour: PALETTE.themes[place % PALETTE.themes.length], posts: CELLS.daily({ source, community: [value] }) });
+    const layerOf = (value, place) => ({ value, name: names.get(value), colour: lookOf("community", value || null, place).colour, posts: CELLS.daily({ source, community: [value] }) });
     layers = community.length && shown().length ? community.map(layerOf) : shown();
     chart.classList.toggle("by-community", community.length > 0);
     ticked.replaceChildren(...layers.filter((layer) => "value" in layer).map(({ colour, name }) => swatch(colour, name)));
@@ -69,8 +70,7 @@ if (DATA.timeline) {
       // A little narrower than its days, so that two bursts in a row stay apart.
       const { burst, middle } = it, span = Math.max(axis.x(burst.to + 1) - axis.x(burst.from) - 1.5, 3), x = middle - span / 2;
       const ink = burst.aside ? PALETTE.muted : PALETTE.burstEdge, name = labels.get(it);
-      const posts = daysOf(burst.from, burst.to).reduce((sum, day) => sum + sumOf(layers, day), 0);
-      const total = !isNarrowed() ? burst.posts : CELLS && shown().length ? CELLS.total(burst, who()) : posts;
+      const total = !isNarrowed() ? burst.posts : CELLS && shown().length ? CELLS.total(burst, who()) : postsOf(burst.from, burst.to);
       const open = (event) => { event.preventDefault(); event.stopPropagation(); openDays(burst); };
       return svg(
         "g", CELLS ? { "data-posts": burst.view ?? "", onclick: open, onkeydown: (event) => ["Enter", " "].includes(event.key) && open(event) } : {},
@@ -78,7 +78,7 @@ if (DATA.timeline) {
         svg("rect", { x, y: top, width: span, height: floor - top, fill: burst.aside ? PALETTE.aside : PALETTE.burst }),
         svg("rect", { x, y: top - 2, width: span, height: 2, fill: ink }),
         name && [
-          svg("rect", { class: "unsaved", x: name.x - name.width / 2, y: name.foot - Math.max(name.foot - name.head, 24), width: name.width, height: Math.max(name.foot - name.head, 24), fill: "transparent" }),
+          svg("rect", { class: "unsaved", x: name.x - name.width / 2, y: name.head, width: name.width, height: Math.max(name.foot - name.head, 24), fill: "transparent" }),
           svg("path", { d: `M${name.x} ${name.foot}V${name.bend}L${clamp(name.x, x, x + span)} ${top - 2}`, fill: "none", stroke: ink, "stroke-width": 0.7 }),
           name.lines.map(({ text, y }) => label(name.x, y, text, { fill: ink, "font-size": LABEL_SIZE, "font-weight": "bold", "text-anchor": "middle" })),
         ],
@@ -88,7 +88,7 @@ if (DATA.timeline) {
 
   // Where days are too narrow to tell apart, by week: the weekday pattern would only blot out the bars.
   function baselinePath(axis, floor, scale) {
-    const run = axis.step < 2 ? 7 : 1;
+    const run = axis.step < 5 ? 7 : 1;
     let d = "", isBroken = true;
     for (let start = 0; start < axis.days.length; start += run) {
       const values = axis.days.slice(start, start + run).map(baselineOn);
@@ -150,7 +150,42 @@ if (DATA.timeline) {
     filled(marker, { x: axes.main.x(from), width: from === null ? 0 : Math.max(axes.main.x(to + 1) - axes.main.x(from), 1) }, []);
   }
 
-  const postsInView = () => axes.main.days.reduce((sum, day) => sum + sumOf(layers, day), 0);
+  const postsOf = (from, to) => daysOf(from, to).reduce((sum, day) => sum + sumOf(layers, day), 0);
+  const postsInView = () => postsOf(state.from, state.to);
+
+  // A few stray posts years before the rest would squeeze all that happened into a corner.
+  function openingDays() {
+    const STRAY = 0.005, AT_MOST = 0.6, stray = STRAY * postsOf(0, LAST);
+    const edge = (days) => { let sum = 0; return days.find((day) => (sum += sumOf(layers, day)) > stray) ?? days[0]; };
+    const from = Math.min(edge(daysOf(0, LAST)), bursts[0]?.from ?? LAST), to = Math.max(edge(daysOf(0, LAST).reverse()), bursts.at(-1)?.to ?? 0);
+    const margin = Math.max(14, Math.round((to - from) / 12)), days = { from: Math.max(from - margin, 0), to: Math.min(to + margin, LAST) };
+    return days.to - days.from < AT_MOST * LAST ? days : {};
+  }
+
+  // What is in view, for a paper: each layer's posts a day, which are unknown where none were collected.
+  function figureInView() {
+    const variable = state.communities.size ? "community" : "source", days = daysOf(state.from, state.to);
+    const inView = bursts.filter((burst) => burst.to >= state.from && burst.from <= state.to);
+    const hasBaseline = days.some((day) => baselineOn(day) !== null);
+    const draw = (width) => { const picture = svg("svg"); drawMain(picture, width, Math.round(200 + width / 10)); return picture; };
+    const only = Object.entries(who()).filter(([, values]) => values.length)
+      .map(([name]) => `Only the ${name === "source" ? "sources" : "communities"}: ${(name === "source" ? shown() : layers).map((layer) => layer.name).join(", ")}.`);
+    const caption = figure.querySelector("figcaption").innerText.replace(/\s+/g, " ").trim();
+    return {
+      title: `Posts a day, ${periodOfDays(state.from, state.to)}`, picture: main, draw, note: [caption, ...only].join(" "),
+      legend: [
+        ...(layers.length > 1 || isNarrowed() ? layers : []),
+        hasBaseline && { name: "baseline", colour: PALETTE.baseline, line: true },
+        inView.some((burst) => !burst.aside) && { name: "burst", colour: PALETTE.burst },
+        inView.some((burst) => burst.aside) && { name: "change in collection", colour: PALETTE.aside },
+        !days.every(isCollected) && { name: "not collected", colour: PALETTE.unknown },
+      ].filter(Boolean),
+      rows: days.flatMap((day) => layers.map((layer) => ({
+        day: isoOfDay(day), [variable]: layer.name, posts: isCollected(day) ? layer.posts[day] : null,
+        ...(hasBaseline && { baseline_of_all: baselineOn(day) }), burst: burstOn(day) ? burstName(burstOn(day)) : null,
+      }))),
+    };
+  }
 
   function point(day) {
     state.cursor = day;
@@ -158,7 +193,7 @@ if (DATA.timeline) {
     if (day === null) {
       const { unnamed } = axes.main;
       const hint = unnamed ? `Zoom in for the names of ${counted(unnamed, "smaller burst")}.` : CELLS && axes.main.bursts ? "Drag to zoom, or click a burst for its posts." : "Drag to zoom.";
-      readout.replaceChildren(html("b", {}, "Posts a day"), ` · ${number(postsInView())} in view. `, html("span", { class: "quiet" }, shown().length ? hint : "Tick a source."));
+      readout.replaceChildren(html("b", {}, "Posts a day"), ` · ${number(postsInView())} in view${state.to - state.from < LAST ? `, of ${number(postsOf(0, LAST))}` : ""}. `, html("span", { class: "quiet" }, shown().length ? hint : "Tick a source."));
       return;
     }
     const parts = layers.filter((layer) => layer.posts[day]).map((layer) => `${layer.name} ${number(layer.posts[day])}`), burst = burstOn(day);
@@ -186,7 +221,7 @@ if (DATA.timeline) {
     const posts = postsInView();
     read.textContent = posts ? `Read ${counted(posts, "post")}` : "No posts";
     read.ariaDisabled = !posts;
-    chart.classList.toggle("narrowed", Boolean(isNarrowed()));
+    figure.classList.toggle("narrowed", Boolean(isNarrowed()));
   }
 
   // Calls back with the first and the present day of a drag. Less than a few pixels is a click.
@@ -299,7 +334,7 @@ if (DATA.timeline) {
 
   const swatch = (colour, name, height = 11, more = {}) => html("span", more, html("i", { style: `background: ${colour}; height: ${height}px` }), html("bdi", {}, name));
   const button = (text, onclick, name = null) => html("button", { class: "action", onclick, "aria-label": name }, text);
-  const axes = {};
+  const axes = {}, figure = document.getElementById("timeline-figure");
   // The field that is being typed in, with the range from before that.
   let typing = null;
   const fields = { from: dateField("from"), to: dateField("to") };
@@ -332,7 +367,8 @@ if (DATA.timeline) {
       "div", { class: "controls range" },
       html("span", { class: "dates" }, fields.from, " to ", fields.to),
       Object.values(buttons),
-      bursts.length && menu, communities?.toggle, CELLS && read,
+      bursts.length && menu, communities?.toggle,
+      html("span", { class: "uses" }, !DATA.inNotebook && saveControl(figureInView), CELLS && read),
     ),
     notice, communities?.fold,
     html(
@@ -351,7 +387,8 @@ if (DATA.timeline) {
     const day = dayUnder(event);
     if (event.pointerType === "mouse" && sumOf(layers, day)) openDays({ from: day, to: day });
   });
-  document.getElementById("timeline-figure").prepend(chart);
+  figure.prepend(chart);
+  Object.assign(state, openingDays());
   draw();
   onResize(chart, draw);
 }

@@ -100,7 +100,7 @@
     };
     return [
       svg("path", { d: bands.map(band).join(""), fill: look.colour, opacity: 0.13, class: "band" }),
-      drawn.flat().length > runs.flat().length && path(drawn, { "stroke-width": 1, "stroke-opacity": 0.4 }),
+      drawn.flat().length > runs.flat().length && path(drawn, { "stroke-width": 1, "stroke-opacity": 0.45, "stroke-dasharray": null }),
       path(runs, { class: "line" }),
       points.map(marker),
     ];
@@ -128,7 +128,7 @@
   function keyOf(model) {
     const patch = (colour, opacity = 1) => html("i", { style: `background: ${colour}; opacity: ${opacity}` });
     const colour = model.series.length === 1 ? model.series[0].look.colour : PALETTE.muted;
-    const hasPartial = model.periods.some((period, place) => period.is_partial && model.series.some((each) => each.points[place]));
+    const hasPartial = model.periods.some((period, place) => period.is_partial && model.series.some((each) => each.points[place] && (model.show === "posts" || model.isFirm(each.points[place]))));
     return [
       model.banded.length && html("span", {}, patch(colour, 0.2), "95% interval", BENCH.explain("95% interval")),
       model.bursts.length && html("span", {}, patch(PALETTE.burst), "burst", BENCH.explain("burst")),
@@ -150,7 +150,7 @@
       const summed = (points) => points.slice(from, to + 1).filter(Boolean).reduce((sum, point) => ({ posts: point.posts + (sum?.posts ?? 0), of: point.of + (sum?.of ?? 0) }), null);
       const burst = from === to && model.bursts.find((each) => each.from < model.spans[to][1] && each.to >= model.spans[from][0]);
       return [
-        html("p", {}, html("b", {}, BENCH.period(periods[from].first_day, periods[to].last_day)), from === to && periods[from].is_partial && " (lacks some days)"),
+        html("p", {}, html("b", {}, BENCH.period(periods[from].first_day, periods[to].last_day)), from === to && periods[from].is_partial && model.series.some((each) => each.points[from]) && " (lacks some days)"),
         model.series.map((each) => html(
           "p", {}, model.series.length > 1 && [BENCH.swatch(each.look), html("bdi", {}, each.label), ": "], told(summed(each.points)),
           from === to && model.series.length <= MOST_BANDS && typeof each.points[from]?.low === "number" && html("span", { class: "quiet" }, ` (${BENCH.interval(each.points[from])})`),

@@ -11,6 +11,7 @@
     return own && own[0].colour !== own[1].colour ? own : [0, 1].map((place) => lookOf(null, null, place));
   }
 
+  const isAgainstRest = ({ selection, versus }) => selection.query && versus.query === BENCH.negated(selection.query);
   const isSame = (a, b) => paramsOf(BENCH.tidy(a)) === paramsOf(BENCH.tidy(b));
 
   // The other posts within the same limits. Where no query can say that, it is a set that holds the selection.
@@ -40,7 +41,7 @@
       title: "Compare with", submit: "Compare",
       body: [
         html("ul", { class: "ways" }, !isSame(selection, {}) && way("The rest", query ? "The other posts within the same limits" : "The other posts", restOf(selection, total)), others, before && way("The days before", BENCH.titleOf(before), before)),
-        html("label", { class: "field" }, "Another word, phrase or query", html("input", { name: "query", value: query ?? "", autocapitalize: "none", autocomplete: "off", onfocus: (event) => event.target.select() }), html("small", {}, "It starts with the same limits. You can then change those of either side.")),
+        html("label", { class: "field" }, "Another word, phrase or query", html("input", { name: "query", value: query ?? "", autocapitalize: "none", autocomplete: "off", onfocus: (event) => event.target.select() }), html("small", {}, "Each side then has limits of its own. To compare other days or groups, keep the query and change those.")),
       ],
       onSubmit: (form) => start({ ...limits, query: form.elements.query.value.trim() }),
     });
@@ -72,7 +73,8 @@
 
   function trends(found, names, state) {
     const { view, selection, versus } = state, looks = looksOf(state);
-    const show = BENCH.showOf(view, found.a, found.b), name = BENCH.trendName(show, found.every);
+    // The share of the rest would only mirror the other.
+    const show = BENCH.showOf({ show: isAgainstRest(state) && "posts", ...view }, found.a, found.b), name = BENCH.trendName(show, found.every);
     const series = [found.a, found.b].map(({ points }, place) => ({ label: names[place], look: looks[place], points }));
     const peaks = series.map(({ points }) => points.reduce((most, point) => Math.max(most, point?.[show] ?? 0), 0));
     const isParted = Math.min(...peaks) > 0 && Math.max(...peaks) > MOST_ON_ONE_SCALE * Math.min(...peaks);
@@ -129,14 +131,14 @@
     if (isSame(selection, versus)) return html("p", { class: "empty" }, "A and B are the same. Change the query or a limit of one of them.");
     const asked = { a: selection, b: versus, every: BENCH.everyOf(view, [selection, versus], overview), limit: MOST_WORDS }, found = await ask("compare", asked);
     const names = BENCH.namesOf(selection, versus), listed = found.words.a.length + found.words.b.length;
-    if (selection.query && versus.query === BENCH.negated(selection.query)) names[1] = names[1].replace(versus.query, () => "the rest");
+    if (isAgainstRest(state)) names[1] = names[1].replace(versus.query, () => "the rest");
     const outcome = `${number(found.significant)} of the ${counted(found.tested, "word")} that were tested ${found.significant === 1 ? "differs" : "differ"} by more than chance.`;
     return [
       found.periods.length && trends(found, names, state),
       html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), listed && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
-      html("p", { class: "guide" }, found.tested && [outcome, " "], listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
+      html("p", { class: "guide" }, found.overlap && [found.compared, " "], found.tested && [outcome, " "], listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
       found.tested && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names, looksOf(state)))),
-      BENCH.notes([[found.compared, found.test].filter(Boolean).join(" "), ...found.notes]),
+      BENCH.notes([found.tested && found.test, ...found.notes].filter(Boolean)),
     ];
   };
 }

@@ -13,7 +13,8 @@
   function lineOf(row, speaker, hasHits) {
     const opener = html("button", { class: hasHits && row.hit ? "hit" : null, "aria-expanded": "false", title: "Read the whole post", dir: row.dir }, hasHits ? row.hit || "¶ " : row.left + row.right);
     // A line reads on without a gap, and its hit starts at the seam of two cells. A right-to-left line is mirrored.
-    const halves = row.dir === "rtl" ? [[opener, row.right], row.left] : [row.left, [opener, row.right]];
+    const [left, right] = [[row.left, row.at[0] - row.left.length], [row.right, row.at[1]]].map(([text, start]) => BENCH.marked(text, row.marks, (piece) => html("b", {}, piece), start));
+    const halves = row.dir === "rtl" ? [[opener, right], left] : [left, [opener, right]];
     const context = (half, place) => html("td", { class: place ? "after" : "before" }, html("div", {}, html("span", { dir: row.dir }, half)));
     const line = html(
       "tr", { class: "line", onclick: toggle },

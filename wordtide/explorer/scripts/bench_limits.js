@@ -7,9 +7,12 @@
     const onSubmit = async (form) => {
       const selection = BENCH.tidy(selectionOf(new FormData(form)));
       await BENCH.asked("trend", { selection: BENCH.tidy({ ...selection, query: "" }) });
-      setTimeout(() => apply(selection));
+      if (!opened.open) return;
+      // Closing gives the focus back to the button, from which the new chip then takes it.
+      opened.close();
+      apply(selection);
     };
-    return formDialog({ title, body, submit: "Apply", onSubmit });
+    const opened = formDialog({ title, body, submit: "Apply", onSubmit });
   }
 
   function askDays({ selection, overview, apply }) {

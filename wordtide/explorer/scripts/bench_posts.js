@@ -8,12 +8,17 @@
     return parsed && html("a", { href: parsed.href, target: "_blank", rel: "noopener noreferrer" }, `Open at ${parsed.hostname}`);
   }
 
-  BENCH.post = ({ text, marks, at, dir, posted_at: time, author, community, source, post_id: id, url, variables = {}, copies = 1 }) => {
-    const ends = marks.flat();
-    const pieces = [0, ...ends].map((start, run) => {
-      const piece = text.slice(start, ends[run]);
-      return run % 2 ? html("mark", { class: at && marks.length > 1 && start < at[1] && ends[run] > at[0] ? "this" : null }, piece) : piece;
+  // A text in pieces, of which `wrap` gets each marked one and its place. `start` is where the text stands in its post.
+  BENCH.marked = (text, marks, wrap, start = 0) => {
+    const ends = marks.flat().map((end) => clamp(end - start, 0, text.length));
+    return [0, ...ends].map((from, run) => {
+      const piece = text.slice(from, ends[run]);
+      return piece && run % 2 ? wrap(piece, from) : piece;
     });
+  };
+
+  BENCH.post = ({ text, marks, at, dir, posted_at: time, author, community, source, post_id: id, url, variables = {}, copies = 1 }) => {
+    const pieces = BENCH.marked(text, marks, (piece, from) => html("mark", { class: at && marks.length > 1 && from === at[0] ? "this" : null }, piece));
     const others = Object.entries(variables).filter(([name, value]) => value !== null && !["author", "community", "source"].includes(name));
     const facts = new Set([
       `${BENCH.day(time.slice(0, 10))}, ${time.slice(11, 16)}`, author, community, source,

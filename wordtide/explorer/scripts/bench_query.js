@@ -39,7 +39,7 @@
   }
 
   BENCH.query = {
-    field,
+    field, problem,
     tell(message) {
       field.ariaInvalid = String(Boolean(message));
       BENCH.refill(problem, message && [message, " ", BENCH.link("How to write a query", showHelp)]);
@@ -62,6 +62,5 @@
     BENCH.button("← Report", () => BENCH.leave(), { "aria-label": "Back to the report" }),
     field, html("button", { class: "action save" }, "Explore"),
     BENCH.button("?", showHelp, { "aria-label": "How to write a query", title: "How to write a query" }),
-    problem,
   ));
 }

@@ -30,7 +30,7 @@
     two: html("div", {}, sides.node, comparison.node),
     whole: html("div", {}, html("div", { class: "controls" }, BENCH.link("← Back to these posts", () => BENCH.change({ view: { tab: null } }, { scroll: "top" }))), whole.node),
   };
-  const bench = html("main", { id: "bench", tabindex: -1, "aria-label": "The explorer", hidden: "" }, html("p", { class: "eyebrow" }, "Exploring · ", document.querySelector("h1").textContent), Object.values(layouts));
+  const bench = html("main", { id: "bench", tabindex: -1, "aria-label": "The explorer", hidden: "" }, BENCH.query.problem, html("p", { class: "eyebrow" }, "Exploring · ", document.querySelector("h1").textContent), Object.values(layouts));
   document.querySelector("main").after(bench);
 
   function onTabKey(event) {
@@ -105,6 +105,7 @@
       kept("report", leftAt = { hash: shown, top: scrollY });
       focusInReport = document.activeElement;
     }
+    if (before) for (const dialog of all("dialog.form-dialog[open]")) dialog.close();
     kept("shown", shown = address);
     BENCH.state = state;
     root.classList.toggle("exploring", Boolean(state));
@@ -122,6 +123,7 @@
     return null;
   }
 
+  const isFocusLost = () => document.activeElement === document.body || !document.activeElement?.checkVisibility();
   const isAtPosts = () => location.hash.startsWith("#posts?");
 
   // `scroll` is "top" or "tabs". `replace` leaves no step for Back.
@@ -135,13 +137,13 @@
     if (isEntering || scroll === "top") scrollTo(0, 0);
     if (scroll === "tabs") drawn.then(() => shown === address && tabs.scrollIntoView());
     if (isEntering && !matchMedia("(pointer: coarse)").matches) BENCH.query.field.focus({ preventScroll: true });
-    else if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) bench.focus({ preventScroll: true });
+    else if (isFocusLost()) bench.focus({ preventScroll: true });
   };
 
   BENCH.leave = () => {
     history.pushState(null, "", location.pathname + location.search + leftAt.hash);
     follow(leftAt.hash);
-    if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) document.getElementById("start-exploring").focus({ preventScroll: true });
+    if (isFocusLost()) document.getElementById("jump").focus({ preventScroll: true });
   };
 
   const underPosts = () => history.state?.under ?? shown ?? (history.state?.depth && kept("shown")) ?? "";

@@ -1,12 +1,10 @@
 // What stands above the trend: a selection's total, its forms, and what can be done with it.
 {
   const MOST_FORMS = 8, PLAIN_WORDS = /^[\p{L}\p{N}'’#@-]+( +[\p{L}\p{N}'’#@-]+)+$/u;
-  // The notes that the total shows, which the trend then leaves out.
-  BENCH.told = new Set();
 
   BENCH.totalSentence = ({ posts, of, share, authors, share_of: named }) => {
     const whole = named.replace(/^(all|the|those) /, (start) => `${start}${number(of)} `);
-    if (!posts) return html("p", { class: "sum", role: "status" }, html("b", { "data-total": 0 }, "No post"), of ? ` among ${whole}.` : " is within these limits.");
+    if (!posts) return html("p", { class: "sum", role: "status" }, html("b", { "data-total": 0 }, of ? "No match" : "No post"), of ? ` in ${whole}.` : " is within these limits.");
     return html(
       "p", { class: "sum", role: "status" },
       html("b", { "data-total": posts }, counted(posts, "post")), authors && ` by ${counted(authors, "author")}`,
@@ -48,7 +46,6 @@
 
   BENCH.drawTotal = async (selection, { ask }) => {
     const [overview, total] = await Promise.all([ask("overview"), ask("trend", { selection })]);
-    BENCH.told = new Set(total.notes);
     return {
       total,
       parts: [BENCH.totalSentence(total), hints(selection, total, overview), BENCH.notes(total.notes)],

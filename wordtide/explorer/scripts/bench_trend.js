@@ -21,7 +21,7 @@
   ];
 
   BENCH.trendName = (show, every) => (show === "share" ? `Share of posts, by ${every}` : `Posts a ${every}`);
-  BENCH.dragHint = (more) => html("span", { class: "quiet hint" }, "Click or drag to keep only some days.", more);
+  BENCH.dragHint = (more) => html("span", { class: "quiet hint" }, html("span", { class: "on-mouse" }, "Click"), html("span", { class: "on-touch" }, "Tap twice"), " or drag to keep only some days.", more);
 
   // A few stray posts can stretch a search's result over years, and leave the story a corner of the chart.
   function busyDays({ periods, groups, posts }, onDays) {
@@ -60,7 +60,10 @@
     const largest = Math.max(...trend.groups.map(partOf)) || 1, elsewhere = { by: null, hidden: null };
     const row = (group, place) => html(
       "tr", {},
-      html("th", { scope: "row" }, BENCH.swatch(looks[place]), BENCH.link(html("bdi", {}, group.label), () => BENCH.change({ selection: group.selection, view: elsewhere }), { title: "Keep only this group", "data-focus": `only ${place}` })),
+      html("th", { scope: "row" }, html(
+        "div", {}, BENCH.swatch(looks[place]),
+        BENCH.link(html("bdi", {}, group.label), () => BENCH.change({ selection: group.selection, view: elsewhere }), { title: "Keep only this group", "data-focus": `only ${place}` }),
+      )),
       html("td", { class: "n" }, number(group.posts)),
       !isAll && html("td", { class: "n quiet" }, number(group.of)),
       html("td", { class: "n" }, BENCH.percent(isAll ? partOf(group) : group.share)),
@@ -75,7 +78,7 @@
     return html(
       "table", { class: "groups-table" },
       html("thead", {}, html(
-        "tr", {}, head(html("bdi", {}, trend.by), { class: null }), head("Posts"), !isAll && head("Of all its posts"), head(isAll ? "Of these posts" : "Share"),
+        "tr", {}, head(html("bdi", {}, trend.by), { class: null }), head("Posts"), !isAll && head("Out of"), head(isAll ? "Of these posts" : "Share"),
         html("td", { class: "roomy" }), !isAll && head("95% interval", { class: "roomy" }, "95% interval"), html("td"),
       )),
       html("tbody", {}, trend.groups.map(row)),
@@ -90,6 +93,7 @@
     let trend = await ask("trend", asked).catch((error) => (BENCH.isRefusal(error) ? error : Promise.reject(error)));
     if (trend instanceof Error) return [html("div", { class: "controls" }, BENCH.trendControls(view.show, every), grouping), BENCH.failure(trend)];
     if (!trend.periods.length) return null;
+    const { notes: toldAbove } = await ask("trend", { selection });
 
     const show = BENCH.showOf(view, trend), hidden = by ? hiddenOf(view, trend.groups, show) : [];
     const looks = trend.groups.map(({ value }, place) => lookOf(by, value, place));
@@ -118,11 +122,11 @@
     const saving = html("span", { class: "last" }, typeof trendSaveControl === "function" && trendSaveControl(() => ({ selection, by, every, show, hidden })));
     return [
       html("div", { class: "controls" }, html("h3", {}, name), BENCH.trendControls(show, every), grouping, saving),
-      legend && html("div", { class: "controls key legend" }, legend, hidden.length && !view.hidden && html("span", { class: "quiet" }, "Small groups start switched off.")),
+      legend && html("div", { class: legend.length > 3 ? "controls key legend of-many" : "controls key legend" }, legend, hidden.length && !view.hidden && html("span", { class: "quiet" }, "Small groups start switched off.")),
       chart.node,
       html("div", { class: "chart-foot" }, chart.key, BENCH.dragHint(!trend.groups_left_out && busyDays(trend, onDays) || null)),
       by && [table, html("div", { class: "controls table-foot" }, html("span", { class: "note" }, trend.groups_left_out ? `The ${trend.groups.length} largest groups. ${number(trend.groups_left_out)} more are left out.` : ""), BENCH.fileButton(() => BENCH.asked("trend", { ...asked, intervals: true }).then(groupsCsv)))],
-      BENCH.notes(trend.notes.filter((note) => !BENCH.told.has(note))),
+      BENCH.notes(trend.notes.filter((note) => !toldAbove.includes(note))),
     ];
   };
 }

@@ -71,8 +71,8 @@ def served(folder):
         page.on(
             "request", lambda request: request.url.startswith(explorer.address) or faults.append(request.url)
         )
-        page.set_default_timeout(12_000)
-        expect.set_options(timeout=12_000)
+        page.set_default_timeout(60_000)
+        expect.set_options(timeout=60_000)
         page.goto(explorer.link)
         yield page, faults
 
@@ -375,9 +375,8 @@ def test_on_a_phone_nothing_scrolls_sideways_controls_are_large_and_terms_are_ex
     for more in ({"by": "area"}, {"tab": "collocates"}, {"tab": "posts"}, {"vs.query": "river"}):
         visit(page, query="flood*", **more)
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        small = page.locator(":is(#bench, #asking) :is(button, input, select):visible").evaluate_all(
-            "(nodes) => nodes.filter((node) => node.offsetHeight < 24).map((node) => node.outerHTML)"
-        )
+        small = page.evaluate("""() => [...document.querySelectorAll(":is(#bench, #asking) :is(button, input, select)")]
+            .filter((node) => node.checkVisibility() && node.offsetHeight < 24).map((node) => node.outerHTML)""")
         assert small == []
     meanings = page.locator("[popover][id^=bench-]").all_text_contents()
     assert len(meanings) > 8

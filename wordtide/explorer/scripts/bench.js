@@ -89,7 +89,7 @@ function explore(selection, more = {}) {
   );
 
   BENCH.switches = (label, options, chosen, onchange) => html(
-    "div", { class: "switches", role: "group", "aria-label": label },
+    "div", { class: "segments", role: "group", "aria-label": label },
     options.map(([value, text]) => BENCH.button(text, () => onchange(value), { "aria-pressed": String(value === chosen), "data-focus": `${label} ${value}` })),
   );
 

@@ -119,7 +119,7 @@
         if (by) BENCH.refill(table, groupsTable(trend, selection, looks));
       }, () => {});
     }
-    const saving = html("span", { class: "last" }, typeof trendSaveControl === "function" && trendSaveControl(() => ({ selection, by, every, show, hidden })));
+    const saving = html("span", { class: "last" }, trendSaveControl(() => ({ selection, by, every, show, hidden })));
     return [
       html("div", { class: "controls" }, html("h3", {}, name), BENCH.trendControls(show, every), grouping, saving),
       legend && html("div", { class: legend.length > 3 ? "controls key legend of-many" : "controls key legend" }, legend, hidden.length && !view.hidden && html("span", { class: "quiet" }, "Small groups start switched off.")),

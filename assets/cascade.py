@@ -64,7 +64,7 @@ def ego_networks(build: Build) -> None:
     seeds, cascade = seed_words(build.study), build.settings[Cascade]
     if seeds and build.query(f"SELECT 1 FROM tokens WHERE {holding_any(seeds)} LIMIT 1").is_empty():
         # Where not one seed is a word of any post, the cause is a slip, and there is nothing to follow.
-        raise UserError(with_similar_words(*_unusable(build, seeds[0], "all").row(0)[1:]))
+        raise UserError(with_similar_words(*why_no_network(build, seeds[0], "all").row(0)[1:]))
     pairs, tokens = build.parts_of("bigram_tables"), build.catalog.stamps["tokens"].output
     names = {seed: searched_slice(build, seed) for seed in seeds}
     for seed in build.stale_parts(
@@ -79,7 +79,7 @@ def ego_networks(build: Build) -> None:
             "ego_networks", slice=names[seed], seed=seed, steps=cascade.steps, min_texts=min_texts
         )
         if network.is_empty():
-            build.write("unusable_seeds", _unusable(build, seed, names[seed]), seed)
+            build.write("unusable_seeds", why_no_network(build, seed, names[seed]), seed)
         else:
             build.write("ego_networks", network, seed)
 
@@ -97,7 +97,8 @@ def try_network(trial: Trial, seed: str) -> None:
     trial.make(ego_networks, seed)
 
 
-def _unusable(build: Build, seed: str, searched: str) -> pl.DataFrame:
+def why_no_network(build: Build, seed: str, searched: str) -> pl.DataFrame:
+    """A seed's row of `unusable_seeds`."""
     use = SeedUse(*build.frame("seed_use", seed=seed, slice=searched).row(0))
     similar = similar_words(seed, build.frame("commonest_words")["word"].to_list()) if use.is_absent else []
     row = seed, why_unusable(seed, use, _named_slice(build), build.settings), similar

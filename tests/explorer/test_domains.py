@@ -41,7 +41,8 @@ def test_a_drawn_domain_is_the_kept_one_and_can_be_reviewed(without_seeds, tmp_p
     make(folder)
     kept = set(rows(wordtide.open(folder), "SELECT word, subtheme FROM domain_words"))
     assert kept == drawn
-    assert words_of(domain(snapshot := open_snapshot(folder), Seed(seed="lab"))) == kept
+    snapshot = open_snapshot(folder)
+    assert words_of(domain(snapshot, Seed(seed="lab"))) == kept
     assert wordtide.open(folder).burst_slices.equals(bursts)
 
     (folder / "review.toml").write_text('# Mine.\n[domains.Lab]\ndrop = ["CoreAA", "coreab"]  # Too vague.\n')

@@ -13,8 +13,8 @@ from wordtide.analysis.bursts.settings import Bursts, follows_seeds
 from wordtide.analysis.cascade.report.network_figure import STABLE, Network
 from wordtide.analysis.cascade.report.reading import general_languages, senses_of, subthemes_of
 from wordtide.analysis.cascade.report.section import edges_of
-from wordtide.analysis.slices.members import holding_seed, seed_words
-from wordtide.assets.cascade import community_levels, domain_edges, try_network
+from wordtide.analysis.slices.members import holding_any, holding_seed, seed_words
+from wordtide.assets.cascade import community_levels, domain_edges, try_network, why_no_network
 from wordtide.assets.trial import Trial
 from wordtide.core.errors import UserError
 from wordtide.core.settings import Settings
@@ -109,7 +109,10 @@ def _drawn(snapshot: Snapshot, word: str) -> dict[str, object]:
             study, warehouse, snapshot.catalog.copy(), Request(), step="", code="", writes=(), reads=()
         )
         with closing(Trial(build, settings, TABLES)) as trial:
-            try_network(trial, word)
+            if trial.query(f"FROM tokens WHERE {holding_any([word])} LIMIT 1").is_empty():
+                trial.write("unusable_seeds", why_no_network(trial, word, "all"))
+            else:
+                try_network(trial, word)
             if not trial.query("FROM ego_networks WHERE seed = $1 LIMIT 1", word).is_empty():
                 trial.make(community_levels, word)
                 trial.make(domain_edges, word)

@@ -175,6 +175,14 @@ def test_a_day_that_was_not_collected_is_a_gap_and_a_day_without_the_word_is_zer
     assert [one["is_partial"] for one in ask("trend", every="week")["periods"]] == [False, True, False]
 
 
+def test_a_day_with_no_posts_to_count_among_is_zero_and_has_no_share(ask):
+    daily = ask("trend", selection={"slice": "bread", "query": "river", "where": ["party="]}, every="day")
+    points = [point for point in daily["groups"][0]["points"] if not (point and point["of"])]
+    assert len(points) > 3
+    assert points.count(None) == (daily["periods"][0]["first_day"] < GAP < daily["periods"][-1]["last_day"])
+    assert {(point["posts"], point["share"]) for point in points if point} == {(0, None)}
+
+
 def test_a_share_is_of_the_same_selection_without_its_narrowest_part(ask, posts):
     of_party = sum('"D"' in (post["variables"] or "") for post in posts)
     for selection, told, among in [
@@ -209,7 +217,7 @@ def marked(row, spans):
     [
         ("mask AND please AND NOT river", ["MASK", "please"]),
         ("mask AND rules", ["mask", "rules", "mask"]),
-        ("biden OR white_house", ["Biden’s", "Biden's", "Biden", "White House"]),
+        ("biden AND white_house", ["Biden’s", "Biden's", "Biden", "White House"]),
         ("año OR méxico", ["año", "México", "Mexico"]),
         ("Lehrer:innen OR strasse", ["Lehrer*innen", "LehrerInnen", "Straße"]),
         ("economie", ["économie"]),
@@ -306,6 +314,18 @@ def test_a_bot_copies_and_a_signature_make_no_collocates(ask):
     assert words[0] == "drizzle"
     assert not {"casino", "giveaway"} & set(words)
     assert ask("collocates", selection={"query": "lighthouse"})["rows"] == []
+
+
+def test_a_phrase_is_one_collocate_unless_it_takes_in_the_hit(ask):
+    [row] = ask("collocates", selection={"query": "envoy"}, window=2)["rows"]
+    assert (row["word"], row["texts"], row["posts"], row["log_dice"]) == (
+        "white_house",
+        3,
+        3,
+        14 + log2(6 / 7),
+    )
+    near = ask("collocates", selection={"query": "white"}, window=1, side="right")["rows"]
+    assert [(row["word"], row["texts"]) for row in near] == [("house", 4)]
 
 
 def test_a_collocate_of_a_query_with_unspoken_ands_opens_its_posts(ask):

@@ -102,6 +102,8 @@ def mixed_posts():
         add(f"{words(14)}. {SIGNATURE}", f"user{number}")
     for _ in range(30):
         add(f"{words(4)} casino umbrella {words(4)}", "bot")
+    for author, word in enumerate(["of", "to", "in"]):
+        add(f"Envoy {word} White House", f"user{author}")
     add("violin begins here", "user1", "it ends in piano")
     return posts
 

@@ -1,7 +1,8 @@
 """The words that stand near a selection's hits more than their frequency explains.
 
 logDice is Rychlý's (2008), and the log-likelihood ratio Dunning's (1993). The window counts all tokens, as NEAR does.
-As in the study's pairs, a word counts with its forms, once in each distinct text, and once for a template.
+As in the study's pairs, a word counts with its forms and a phrase as one word, once in each distinct text, and once
+for a template.
 """
 
 from collections.abc import Iterator
@@ -28,7 +29,6 @@ from wordtide.explorer.reading.selecting import (
     ALL,
     as_json,
     authors_of,
-    limited,
     named,
     narrowed,
     rows_of,
@@ -82,9 +82,7 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
     hits = hits_of(snapshot, selection, distinct(snapshot, rows))
     first_words = words_of(snapshot).of_token[index_of(snapshot).wording.tokens[hits.start]]
     texts = pl.Series(fixed_of(snapshot).texts(hits.post, first_words)).n_unique()
-    base = base_of(snapshot, selection).selection or limited(
-        ALL._replace(slice=selection.slice), **selection.limits._asdict()
-    )
+    base = base_of(snapshot, selection).selection or ALL
     counts = _counts(
         _neighbours(snapshot, hits, asked.window, asked.side), authors_of(snapshot, rows) >= MIN_AUTHORS
     )
@@ -94,7 +92,7 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
     alone = np.maximum(alone, counts["texts"].to_numpy())
     beside, every = int(counts["texts"].sum()), int(in_base.sum())
     table = counts.with_columns(
-        word=pl.Series(words_of(snapshot).spelled, dtype=pl.String).gather(counts["word"]),
+        word=words_of(snapshot).spelled.gather(counts["word"]),
         log_dice=14 + np.log2(2 * together / (texts + alone)),
         log_likelihood=log_likelihood(together, beside, alone, max(every, beside)),
     ).filter(pl.col("weight") >= (_MIN_TEXTS if texts >= _FEW_TEXTS else 2), pl.col("log_likelihood") > 0)
@@ -120,9 +118,13 @@ def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.
     is_news[words.of_token[wording.tokens[hits.start[hits.end - hits.start == 1]]]] = False
     found = []
     for step in hands:
-        for tokens in wording.beside(hits.start if step < 0 else hits.end - 1, step, window):
+        edge = hits.start if step < 0 else hits.end - 1
+        for between, tokens in enumerate(wording.beside(edge, step, window)):
             rows = np.flatnonzero(is_news[words.of_token[tokens]])
-            post, word = hits.post[rows], words.of_token[tokens[rows]]
+            # A phrase that takes in the hit is left apart: the collocate of `health` is `care`.
+            reach = {"after" if step < 0 else "before": between}
+            phrase = words.phrase_at(wording.tokens, edge[rows] + step * (between + 1), **reach)
+            post, word = hits.post[rows], np.where(phrase == NONE, words.of_token[tokens[rows]], phrase)
             near = {
                 "text": fixed_of(snapshot).texts(post, word),
                 "word": word,
@@ -151,9 +153,8 @@ def _counts(near: pl.DataFrame, has_authors: bool) -> pl.DataFrame:
 
 def log_likelihood(together: Integers, beside: int, alone: Integers, every: int) -> Floats:
     """G² of a word among those `beside` the hits against `every` word, negative where it is rarer there."""
-    cells = np.array([together, beside - together, alone - together, every - beside - alone + together]).clip(
-        0
-    )
+    elsewhere = alone - together
+    cells = np.array([together, beside - together, elsewhere, every - beside - elsewhere]).clip(0)
     rows, columns = cells[[0, 0, 2, 2]] + cells[[1, 1, 3, 3]], cells[[0, 1, 0, 1]] + cells[[2, 3, 2, 3]]
     expected = rows * (columns / cells.sum(axis=0))
     size = 2 * (xlogy(cells, cells) - xlogy(cells, expected)).sum(axis=0)

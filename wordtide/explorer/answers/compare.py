@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
+from wordtide.analysis.change.settings import Change
 from wordtide.analysis.shared.arrays import Mask
 from wordtide.analysis.shares.settings import Every
 from wordtide.core.seeds import SEED_SLICE
@@ -63,7 +64,9 @@ def compare(snapshot: Snapshot, asked: CompareAsked) -> dict[str, Any]:
     bases = [base_of(snapshot, one) for one in selections]
     timeline = Timeline.of(snapshot, bases[0].rows | bases[1].rows, asked.every)
     answered = timeline.as_json() | {
-        side.name: timeline.line(timeline.counts(side.rows)[0], timeline.counts(base.rows)[0], {})
+        side.name: timeline.line(
+            side.selection, timeline.counts(side.rows)[0], timeline.counts(base.rows)[0], {}
+        )
         | {"selection": side.selection.as_options, "authors": authors_of(snapshot, side.rows)}
         | {"share_of": base.told, "tested": tested}
         for side, base, tested in zip(sides, bases, found.tested, strict=True)
@@ -92,8 +95,8 @@ def contrast_of(snapshot: Snapshot, a: Selection, b: Selection) -> Contrast:
     only_a, only_b = first & ~second, second & ~first
     if only_a.any() != only_b.any():
         # One lies within the other, and is tested whole against the rest.
-        return contrast(snapshot, (only_a, second) if only_a.any() else (first, only_b), aside)
-    return contrast(snapshot, (only_a, only_b), aside)
+        only_a, only_b = (only_a, second) if only_a.any() else (first, only_b)
+    return contrast(snapshot, (only_a, only_b), aside, snapshot.study.settings[Change])
 
 
 def word_table(found: Contrast) -> pl.DataFrame:

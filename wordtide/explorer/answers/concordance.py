@@ -79,7 +79,7 @@ def sort_keys(snapshot: Snapshot, spans: Spans, sort: Sort) -> Integers:
         case "author":
             return author_order(snapshot)[spans.post] * len(index) + index.turn[spans.post]
         case "community":
-            community = variables_of(snapshot)["community"]
+            community = variables_of(snapshot).get("community") or variables_of(snapshot)["source"]
             order = np.argsort(
                 sorted(range(len(community.values)), key=lambda code: str(community.values[code]).lower())
             )

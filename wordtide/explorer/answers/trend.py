@@ -58,7 +58,7 @@ def trend_of(snapshot: Snapshot, asked: TrendAsked, most_groups: int) -> dict[st
                 "label": (value or NO_VALUE) if by else "All posts",
                 "selection": _within(selection, by, value).as_options,
             }
-            | timeline.line(posts[place], of[place], ends, value)
+            | timeline.line(selection, posts[place], of[place], ends, value)
             for place, value in enumerate(chosen)
         ],
         "groups_left_out": left_out,

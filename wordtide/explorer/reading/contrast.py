@@ -28,7 +28,7 @@ class Contrast(NamedTuple):
     is_sampled: bool
 
 
-def contrast(snapshot: Snapshot, sides: Sequence[Mask], aside: list[str]) -> Contrast:
+def contrast(snapshot: Snapshot, sides: Sequence[Mask], aside: list[str], settings: Change) -> Contrast:
     """Test each word that is common enough, except those that one of the patterns `aside` finds, or finds a part of."""
     samples = [_within_memory(snapshot, rows) for rows in sides]
     distinct = dbt_like_sql.render("counted_posts", slice="", members="true")
@@ -67,9 +67,7 @@ def contrast(snapshot: Snapshot, sides: Sequence[Mask], aside: list[str]) -> Con
     )
     set_aside = _named(common["word"].to_list(), aside)
     words = common["word"].filter(~common["word"].is_in(set_aside)).sort()
-    changes = z_test(
-        _weights(held, words, memory_of(snapshot) // _BYTES_A_WEIGHT), totals, snapshot.study.settings[Change]
-    )
+    changes = z_test(_weights(held, words, memory_of(snapshot) // _BYTES_A_WEIGHT), totals, settings)
     deltas = changes.deltas.with_columns(word_a=words.gather(changes.deltas["word_a"]))
     tested = int(totals["total_a"].sum()), int(totals["total_b"].sum())
     return Contrast(changes._replace(deltas=deltas), tested, set_aside, bool(np.sum(samples) < np.sum(sides)))

@@ -146,7 +146,8 @@ def repeats_of(snapshot: Snapshot) -> Repeats:
 @kept(warm=True)
 def variables_of(snapshot: Snapshot) -> dict[str, Variable]:
     with snapshot.cursor() as connection:
-        names = stored_variables(snapshot.study, connection)
+        # A result that was frozen before there were variables knows only its sources.
+        names = stored_variables(snapshot.study, connection) or ["source"]
         columns = "".join(
             f", {value_of(snapshot.study, name)} AS _{place}" for place, name in enumerate(names)
         )

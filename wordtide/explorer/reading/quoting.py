@@ -7,7 +7,7 @@ with the post's own, and a token is then sought within its piece alone.
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -18,6 +18,7 @@ import numpy as np
 import polars as pl
 
 from wordtide.analysis.shared.arrays import Integers
+from wordtide.core.settings import Tokenizer
 from wordtide.core.wording import visible
 from wordtide.core.written_words import written_pattern
 from wordtide.display.excerpts import Span, as_searched, as_shown
@@ -42,6 +43,7 @@ class Quoted:
     """The runs of tokens to mark."""
     split: dict[str, list[str]]
     """The tokens of each of its pieces."""
+    _within: dict[str, list[Span]] = field(default_factory=dict)
 
     def place(self, start: int, end: int) -> Span:
         """Where a run of its tokens stands in the text."""
@@ -67,22 +69,14 @@ class Quoted:
         return [len(self.text[:place].encode("utf-16-le")) // 2 for place in span]
 
     def _token(self, place: int) -> Span:
-        """A token that is written in no known way gets what its neighbours leave of its piece."""
         if place not in self._pieces:
             before = max((other for other in self._pieces if other < place), default=None)
             end = 0 if before is None else self._token(before)[1]
             return end, end
         piece, number = self._pieces[place]
-        searched = _LINK.sub(lambda link: " " * len(link[0]), as_searched(piece[0]))
-        spans, end = list[Span | None](), 0
-        for token in self.split[piece[0]]:
-            written = re.compile(written_pattern(token)).search(searched, end)
-            spans.append(written and written.span())
-            end = written.end() if written else end
-        start, end = spans[number] or (
-            max((span[1] for span in spans[:number] if span), default=0),
-            min((span[0] for span in spans[number:] if span), default=len(searched)),
-        )
+        if piece[0] not in self._within:
+            self._within[piece[0]] = _places_in(piece[0], self.split[piece[0]])
+        start, end = self._within[piece[0]][number]
         return piece.start() + start, piece.start() + end
 
     @cached_property
@@ -96,6 +90,30 @@ class Quoted:
         places = [place for place, token in enumerate(self.tokens) if token]
         pairs = _lined_up([self.tokens[place] for place in places], [token for *_, token in alone])
         return {places[own]: alone[other][:2] for own, other in pairs}
+
+
+def _places_in(piece: str, tokens: list[str]) -> list[Span]:
+    """A token that is written in no known way gets what its neighbours leave."""
+    searched = _LINK.sub(lambda link: " " * len(link[0]), as_searched(piece))
+    spans, end = list[Span | None](), 0
+    for token in tokens:
+        # A text without spaces is one piece, and a pattern for each of its tokens would take long to compile.
+        if searched.startswith(token, end) and not unicodedata.combining(
+            searched[end + len(token) :][:1] or " "
+        ):
+            spans.append((end, end + len(token)))
+        else:
+            written = re.compile(written_pattern(token)).search(searched, end)
+            spans.append(written.span() if written else None)
+        end = max(spans[-1] or [end])
+    return [
+        span
+        or (
+            max((other[1] for other in spans[:number] if other), default=0),
+            min((other[0] for other in spans[number:] if other), default=len(piece)),
+        )
+        for number, span in enumerate(spans)
+    ]
 
 
 def _lined_up(own: list[str], others: list[str]) -> Iterator[tuple[int, int]]:
@@ -138,7 +156,7 @@ def quoted(snapshot: Snapshot, rows: Integers, search: Search | None) -> dict[in
     return posts
 
 
-def _tokens_of(pieces: pl.Series, tokenizer: Any) -> Sequence[list[str]]:
+def _tokens_of(pieces: pl.Series, tokenizer: Tokenizer) -> Sequence[list[str]]:
     # A control character is shown spelled out, and must not then read as a word.
     return tokenize(
         pieces.str.replace_all(r"\\(?:x[0-9a-f]{2}|u20(?:2[a-e]|6[6-9]))", " "), tokenizer

@@ -20,6 +20,7 @@ from wordtide.analysis.shares.settings import Every, Shares
 from wordtide.analysis.variables.values import joined_on
 from wordtide.core.variable_names import AUTHOR
 from wordtide.core.wording import counted, listed, period
+from wordtide.display.selection import Selection
 from wordtide.explorer.reading.index import index_of, repeats_of, variables_of
 from wordtide.explorer.reading.selecting import counted_rows, day_number, day_of
 from wordtide.explorer.snapshot import Snapshot, kept
@@ -55,22 +56,18 @@ class Timeline:
     def _days(self) -> pl.DataFrame:
         """Each day, with its period, and whether any of the posts' sources was silent then."""
         days = pl.date_range(self.first, self.last, eager=True).to_frame("day")
-        is_lost = pl.any_horizontal(False, *(pl.col("day").is_between(*gap[1:]) for gap in self._gaps))
+        in_gap = pl.any_horizontal(False, *(pl.col("day").is_between(*gap[1:]) for gap in self._gaps))
         own = index_of(self.snapshot).day[self.among] - day_number(self.first)
         is_empty = pl.Series(np.bincount(own, minlength=len(days)) == 0)
         return days.with_columns(
-            period=periods.first_day(pl.col("day"), self.every), is_lost=is_lost & is_empty
+            period=periods.first_day(pl.col("day"), self.every), in_gap=in_gap, is_empty=is_empty
         )
 
     @cached_property
     def _gaps(self) -> list[tuple[str, date, date]]:
         """The silences of the posts' sources within its days, the gravest first."""
-        source = variables_of(self.snapshot).get("source")
-        own = (
-            {source.values[code] for code in np.flatnonzero(np.bincount(source.code[self.among]))}
-            if source
-            else ()
-        )
+        source = variables_of(self.snapshot)["source"]
+        own = {source.values[code] for code in np.flatnonzero(np.bincount(source.code[self.among]))}
         return [
             (name, max(first, self.first), min(last, self.last))
             for name, first, last in _collection_gaps(self.snapshot)
@@ -84,11 +81,14 @@ class Timeline:
             pl.max("day") < periods.last_day(pl.first("period"), self.every)
         )
         return self._days.group_by("period", maintain_order=True).agg(
-            first_day=pl.min("day"), last_day=pl.max("day"), is_partial=is_cut | pl.any("is_lost")
+            first_day=pl.min("day"),
+            last_day=pl.max("day"),
+            is_partial=is_cut | (pl.col("in_gap") & pl.col("is_empty")).any(),
+            has_gap=pl.any("in_gap"),
         )
 
     def as_json(self) -> dict[str, Any]:
-        return {"every": self.every, "periods": self.periods.drop("period").to_dicts()}
+        return {"every": self.every, "periods": self.periods.drop("period", "has_gap").to_dicts()}
 
     def counts(self, rows: Mask, group: Integers | None = None, groups: int = 1) -> Integers:
         """These posts, with a row for each group and a column for each period."""
@@ -99,16 +99,25 @@ class Timeline:
         return np.bincount(cell, minlength=groups * len(self.periods)).reshape(groups, -1)
 
     def line(
-        self, posts: Integers, of: Integers, ends: Intervals, value: str | None = None
+        self, selection: Selection, posts: Integers, of: Integers, ends: Intervals, value: str | None = None
     ) -> dict[str, Any]:
-        """One group's total and points. A period with no posts to count among is a gap, and has None."""
+        """One group's total and points. A gap has None.
+
+        A period with no posts to count among has a count of 0 and no share, as is usual in a keyword search's result.
+        It is a gap before the group's first post and after its last, and where a source was not collected.
+        """
 
         def point(posts: int, of: int, first: date | None) -> dict[str, Any]:
             low, high = ends.get((value, first), (None, None))
             return {"posts": posts, "of": of, "share": posts / of if of else None, "low": low, "high": high}
 
+        has_posts = of > 0
+        is_between = np.logical_or.accumulate(has_posts) & np.logical_or.accumulate(has_posts[::-1])[::-1]
+        # These slices are chosen days, and say nothing of the days between.
+        skips_days = selection.slice.startswith("burst") or selection.against is not None
+        is_known = has_posts | (is_between & ~self.periods["has_gap"].to_numpy() & (not skips_days))
         cells = zip(posts.tolist(), of.tolist(), self.periods["period"], strict=True)
-        points = [point(*cell) if cell[1] else None for cell in cells]
+        points = [point(*cell) if known else None for cell, known in zip(cells, is_known, strict=True)]
         return point(int(posts.sum()), int(of.sum()), None) | {"points": points}
 
     def intervals(self, rows: Mask, among: Mask, by: str | None) -> Intervals:

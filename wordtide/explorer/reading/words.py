@@ -1,4 +1,4 @@
-"""Which word each token counts as, and how many texts hold each word."""
+"""Which word or phrase each token counts as, and how many texts hold each word."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shares.clusters import NONE
 from wordtide.analysis.shares.posts import Variable
 from wordtide.explorer.reading.index import TEMPLATE_USES, index_of
+from wordtide.explorer.reading.lines import digest
 from wordtide.explorer.reading.wording import Block
 from wordtide.explorer.snapshot import Snapshot, kept
 
@@ -30,6 +31,15 @@ _WORDS = """
     SELECT if(2 * counted >= sum(uses) OVER (PARTITION BY word), word, NULL) AS word
     FROM named LEFT JOIN counted USING (word) ORDER BY number
 """
+_PHRASES = """
+    SELECT word, list(number ORDER BY place) AS tokens
+    FROM (
+        SELECT word, form, unnest(parts) AS token, generate_subscripts(parts, 1) AS place
+        FROM (SELECT word, form, string_split(form, ' ') AS parts FROM word_forms WHERE kind = 'phrase')
+    )
+    JOIN written USING (token) GROUP BY word, form HAVING count(*) = len(string_split(form, ' '))
+"""
+_ANY = 1000
 # A word is a template's if half of its uses within that template's texts are fixed. Some others line up by chance.
 _FIXED = f"""
     CREATE TEMP TABLE uses AS {TEMPLATE_USES};
@@ -47,9 +57,32 @@ _FIXED = f"""
 
 
 class Words(NamedTuple):
-    spelled: list[str]
+    spelled: pl.Series
+    """The words and the phrases, each at its number."""
     of_token: Integers
     """Each distinct token's word, or NONE."""
+    is_in_phrase: Mask
+    """Whether any phrase has each distinct token."""
+    phrases: dict[int, tuple[Integers, Integers]]
+    """By their length, the shortest first: the sorted digests of the phrases' tokens, and the number of each."""
+
+    def phrase_at(
+        self, tokens: Integers, places: Integers, before: int = _ANY, after: int = _ANY
+    ) -> Integers:
+        """The longest phrase that holds each place, or NONE. It may reach so many tokens `before` and `after` it."""
+        found, inside = np.full(len(places), NONE), np.flatnonzero(self.is_in_phrase[tokens[places]])
+        for length, (digests, numbers) in self.phrases.items():
+            for back in range(max(length - 1 - after, 0), min(length - 1, before) + 1):
+                run, rows = [], inside
+                for step in range(length):
+                    run.append(tokens.take(places[rows] - back + step, mode="clip"))
+                    goes_on = self.is_in_phrase[run[-1]]
+                    run, rows = [column[goes_on] for column in run], rows[goes_on]
+                own = digest(*run)
+                nearest = np.searchsorted(digests, own).clip(max=len(digests) - 1)
+                is_phrase = digests[nearest] == own
+                found[rows[is_phrase]] = numbers[nearest[is_phrase]]
+        return found
 
 
 @kept(tables=("tokens", "word_forms"), warm=True)
@@ -63,8 +96,15 @@ def words_of(snapshot: Snapshot) -> Words:
         connection.register(
             "written", pl.DataFrame({"token": wording.distinct, "uses": uses}).with_row_index("number")
         )
-        words = Variable.of(connection.sql(_WORDS).pl()["word"])
-    return Words(list(map(str, words.values)), words.code)
+        words, phrases = connection.sql(_WORDS).pl()["word"], connection.sql(_PHRASES).pl()
+    numbered = Variable.of(pl.concat([words, phrases["word"]]))
+    is_in_phrase, by_length = np.zeros(size, bool), {}
+    phrases = phrases.with_columns(number=numbered.code[size:], length=pl.col("tokens").list.len())
+    for (length,), some in phrases.sort("length", "word").group_by("length", maintain_order=True):
+        tokens = some["tokens"].list.to_array(length).to_numpy()
+        digests, first = np.unique(digest(*tokens.T), return_index=True)
+        is_in_phrase[tokens], by_length[length] = True, (digests, some["number"].to_numpy()[first])
+    return Words(pl.Series("word", numbered.values, pl.String), numbered.code[:size], is_in_phrase, by_length)
 
 
 class Fixed(NamedTuple):
@@ -90,9 +130,10 @@ class Fixed(NamedTuple):
 @kept(tables=("tokens", "word_forms", "template_texts"), warm=True)
 def fixed_of(snapshot: Snapshot) -> Fixed:
     index, words = index_of(snapshot), words_of(snapshot)
-    numbers = pl.DataFrame({"token": index.wording.distinct, "word": words.of_token}).remove(word=NONE)
+    spelled = words.spelled.to_frame("token").with_columns(word=pl.row_index())
+    written = pl.DataFrame({"token": index.wording.distinct, "word": words.of_token}).remove(word=NONE)
     with snapshot.cursor() as connection:
-        connection.register("numbers", numbers)
+        connection.register("numbers", pl.concat([spelled, written], how="vertical_relaxed"))
         connection.execute(_FIXED)
         mixes = index.aligned(connection.sql("SELECT key, mix FROM mixes").pl())["mix"].fill_null(NONE)
         keys, template = connection.sql(
@@ -105,13 +146,15 @@ def fixed_of(snapshot: Snapshot) -> Fixed:
 
 
 def texts_by_word(snapshot: Snapshot, among: Mask) -> Integers:
-    """How many of these posts hold each word, other than in a template's wording."""
+    """How many of these posts hold each word, alone or in a phrase, and each phrase. A template's are left out."""
     words, fixed = words_of(snapshot), fixed_of(snapshot)
     size = len(words.spelled)
 
     def texts_in(block: Block) -> Integers:
         word, post = words.of_token[block.tokens], np.repeat(block.posts, np.diff(block.starts))
-        held = np.sort((post * size + word)[(word != NONE) & among[post] & (fixed.texts(post, word) >= 0)])
+        places = np.flatnonzero((word != NONE) & among[post])
+        word, post = np.append(word[places], words.phrase_at(block.tokens, places)), np.tile(post[places], 2)
+        held = np.sort((post * size + word)[(word != NONE) & (fixed.texts(post, word) >= 0)])
         return np.bincount(held[np.diff(held, prepend=-1) > 0] % size, minlength=size)
 
     return sum(index_of(snapshot).wording.by_block(among, texts_in), np.zeros(size, int))

@@ -176,7 +176,7 @@ def test_a_day_that_was_not_collected_is_a_gap_and_a_day_without_the_word_is_zer
 
 
 def test_a_day_with_no_posts_to_count_among_is_zero_and_has_no_share(ask):
-    daily = ask("trend", selection={"slice": "bread", "query": "river", "where": ["party="]}, every="day")
+    daily = ask("trend", selection={"query": "river", "where": ["party="]}, every="day")
     points = [point for point in daily["groups"][0]["points"] if not (point and point["of"])]
     assert len(points) > 3
     assert points.count(None) == (daily["periods"][0]["first_day"] < GAP < daily["periods"][-1]["last_day"])

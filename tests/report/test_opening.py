@@ -45,7 +45,8 @@ def profiled(*, copies=0, authors=40, top_author=6):
 
 def test_the_lead_tells_the_largest_burst_and_which_posts_it_is_of():
     assert opened(small_tables(), query="bank").lead == (
-        "The 430 posts found by the search “bank”, 1–10 Mar 2024, flared up twice, most of all on 9–10 Mar 2024."
+        "Of 1,430 posts from 1–10 Mar 2024, the 430 found by the search “bank” flared up twice, "
+        "most of all during 9–10 Mar 2024."
     )
 
 
@@ -53,7 +54,7 @@ def test_a_study_without_bursts_opens_with_its_volume():
     tables = without("burst_slices", *CHANGES)
     tables["timeline"] = [(march(day), 30 if day == 7 else 10, 10.0, None) for day in range(1, 21)]
     assert opened(tables, seeds=[]).lead.endswith(
-        "came at about 11 a day, with no burst of activity. The busiest day was 7 Mar 2024, with 30."
+        "came at about 11 a day, and no burst was found. The busiest day was 7 Mar 2024, with 30."
     )
 
 
@@ -81,6 +82,15 @@ def test_a_rise_that_a_bot_or_a_template_made_is_called_so_beside_the_lead(about
     assert caveat.startswith(told)
     [shared] = opened(tables, sharing=True).caveats
     assert shared == caveat.replace(" (ada)", "")
+
+
+@pytest.mark.parametrize(("every", "is_flagged"), [(1, True), (5, False)])
+def test_a_burst_after_a_gap_in_daily_posts_may_be_the_collection_resuming(every, is_flagged):
+    tables = profiled()
+    tables["burst_slices"] = [(A, march(51), march(52), 120, march(51), 80, 0.0, False, False, None)]
+    tables["daily_counts"] = [("forum", march(day), 9, 9) for day in [*range(1, 31, every), 51, 52]]
+    told = "Nothing was collected in the 20 days before, so this may only be the collection resuming."
+    assert opened(tables).caveats == ([told] if is_flagged else [])
 
 
 def test_the_only_author_of_a_study_is_no_bot():
@@ -131,7 +141,7 @@ def test_sureness_is_what_the_cautious_end_leaves():
 @pytest.mark.parametrize(
     ("supports", "told"),
     [
-        ((0.05, 0.9), "Only one theme holds up: “west africa” (20% of the posts)."),
+        ((0.05, 0.9), "Only one theme holds up: “west africa” (20% of all posts)."),
         ((0.05, 0.45), "None of the 2 themes holds up: each changes with the posts that are read."),
     ],
 )

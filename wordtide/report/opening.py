@@ -75,16 +75,20 @@ def gather(reader: Reader, analyses: Sequence[str]) -> Opening:
 def _lead(reader: Reader, volume: _Volume, top: BurstStory | None) -> str:
     if not volume.posts or volume.busiest_day is None:
         return f"The study has no {_posts(reader, 'post')}."
-    posts = f"The {volume.posts:,} {_posts(reader, 'post' if volume.posts == 1 else 'posts')}"
-    posts += f" of {totals_of(reader).period}" if _is_of_all(reader) else f", {totals_of(reader).period},"
+    totals = totals_of(reader)
+    posts = f"{volume.posts:,} {_posts(reader, 'post' if volume.posts == 1 else 'posts')}"
+    if volume.posts < totals.kept and _posts(reader, ""):
+        posts = f"Of {totals.kept:,} posts from {totals.period}, the {_posts(reader, f'{volume.posts:,}')}"
+    else:
+        posts = f"The {posts}, {totals.period}," if _posts(reader, "") else f"The {posts} of {totals.period}"
     if top is None:
         return f"{posts} {_without_bursts(reader, volume)}"
     bursts, burst = len(reader.true_bursts), top.burst
     if reader.settings[Bursts].declared:
-        text = f"{posts} were studied in {counted(bursts, 'chosen period')}, {'the largest ' if bursts > 1 else ''}on "
+        text = f"{posts} were studied in {counted(bursts, 'chosen period')}{', the largest' if bursts > 1 else ''}: "
     else:
         times = {1: "once", 2: "twice"}.get(bursts, f"{bursts:,} times")
-        text = f"{posts} flared up {times}, {'most of all ' if bursts > 1 else ''}on "
+        text = f"{posts} flared up {times}, {'most of all ' if bursts > 1 else ''}during "
     words = listed([f"“{word}”" for word in burst.words])
     return f"{text}{burst.period}{f', with talk of {words}' if words else ''}."
 
@@ -99,11 +103,7 @@ def _without_bursts(reader: Reader, volume: _Volume) -> str:
     if volume.days < _FEW_DAYS:
         return f"{text}. {peak} In only {volume.days} days, an event that lasts throughout cannot show as a rise."
     unless = ", except where the collection changed" if reader.bursts else ""
-    return f"{text}, with no burst of activity{unless}. {peak}"
-
-
-def _is_of_all(reader: Reader) -> bool:
-    return _posts(reader, "") == ""
+    return f"{text}, and no burst was found{unless}. {peak}"
 
 
 def _posts(reader: Reader, noun: str) -> str:

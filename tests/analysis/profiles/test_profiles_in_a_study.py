@@ -178,7 +178,7 @@ def test_a_burst_without_words_or_other_days_is_told_as_that():
     result = wordtide.Corpus(frame).profiles(declared=days)
     assert result.findings[1:] == [
         "10 Apr 2021: 2 posts. It has no counted word.",
-        "12 Apr 2021: 3 posts. No word stood out. The commonest were “red”, “fox” and “hen”.",
+        "12 Apr 2021: 3 posts. No word clearly stood out. The commonest were “red”, “fox” and “hen”.",
     ]
     assert "too few other posts to set it against" in result._repr_html_()
 

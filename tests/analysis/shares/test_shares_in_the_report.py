@@ -284,8 +284,18 @@ def test_of_the_themes_no_groups_own_name_or_subject_and_no_bots_comes_first():
     tables.measure("theme:bot", bot, kind="theme").test("theme:bot", ("r/ohio", 0.07), ("r/TexasNews", 0.5))
     [text] = told(tables)
     assert text.startswith("Posts on the theme “school, teacher” make up 20.0%")
-    [text] = told(tables.measure("masks", groups).test("masks", ("r/ohio", 0.15), ("r/TexasNews", 0.2)))
-    assert text.startswith("Posts that count as “masks”")
+    first, second = told(
+        tables.measure("masks", groups).test("masks", ("r/ohio", 0.15), ("r/TexasNews", 0.2))
+    )
+    assert first.startswith("Posts that count as “masks”")
+    assert second == text
+
+
+@pytest.mark.parametrize(("week", "is_told"), [((200, 1000), True), ((60, 1000), False), ((10, 20), False)])
+def test_a_peak_is_told_only_if_it_is_firm_and_far_above_the_whole(week, is_told):
+    texts = told(TypedShares().measure("masks", {"D": [(20, 1000)] * 5 + [week]}))
+    assert any("reached 20.0% of all during" in text and "against 5.0%" in text for text in texts) == is_told
+    assert len(texts) == 1 + is_told
 
 
 @pytest.mark.parametrize(

@@ -126,8 +126,9 @@ def _change(reader: Reader, comparison: TestedComparison, moves: list[_Move], am
     by_posts = reader.settings.pairs.weight == "texts"
     sentences: list[str] = []
     posts = []
+    weightiest = sorted(moves, key=lambda move: -move.evidence(1, is_asked=False).weight)
     for rose in (True, False):
-        if named := [move for move in moves if move.rose == rose][:_MOST_NAMED]:
+        if named := [move for move in weightiest if move.rose == rose][:_MOST_NAMED]:
             first, *others = named
             before, after = percent(first.weight_a, first.total_a), percent(first.weight_b, first.total_b)
             unit = "" if sentences else " of the posts" if by_posts else " of all uses"

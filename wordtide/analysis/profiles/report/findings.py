@@ -18,6 +18,6 @@ def tell(reader: Reader) -> Iterator[Finding]:
 
 def _told(story: BurstStory) -> str:
     size = ", ".join(filter(None, [counted(story.burst.posts, "post"), story.size]))
-    words = quoted(term.term for term in story.terms[:_MOST_TERMS])
-    about = f"{story.about} {words}." if words else "It has no counted word."
+    words = quoted(list(story.terms.values())[:_MOST_TERMS])
+    about = f"{story.about} {words}{story.against}." if words else "It has no counted word."
     return " ".join(filter(None, [f"{story.burst.period}: {size}.", story.artefact, about, story.drivers]))

@@ -22,6 +22,8 @@ _MOST_TERMS, _MOST_PLACES, _LONGEST_NAME = 7, 3, 40
 _NOTABLE = 0.2
 # With this share of repeats, a burst is less a conversation than a few texts passed on.
 _MOSTLY_REPEATS = 0.75
+# So many days without any post, after as many that all had one, are likely a gap in the export.
+_SILENCE = 14
 _LABEL = re.compile(r"\(word-\d+\)")
 
 
@@ -31,11 +33,14 @@ class BurstStory(NamedTuple):
     """Those on which posts were collected."""
     profile: Profile | None
     """None for a change in collection, and in a result that was frozen without profiles."""
-    terms: list[Term]
+    terms: dict[Term, str]
+    """Each as its posts write it."""
     top_author: str
     """Empty on a page for sharing."""
     places: dict[str, int]
     """The posts of its communities, or else of its sources, the busiest first."""
+    silent_days: int = 0
+    """Those just before it on which nothing was collected, in a study that had posts every day until then."""
 
     @property
     def size(self) -> str:
@@ -48,22 +53,30 @@ class BurstStory(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.terms) and self.terms[0].keyness is not None
+        return any(term.keyness is not None for term in self.terms)
 
     @property
     def about(self) -> str:
         """What leads up to its terms."""
-        if not self.is_marked or self.profile is None:
-            return "No word stood out. The commonest were"
-        if self.profile.reference in ("before", "recent"):
-            return "Talk turned to"
-        return f"Against {AGAINST[self.profile.reference]}, it stood out for"
+        if not self.is_marked:
+            return "No word clearly stood out. The commonest were"
+        return "It stood out for" if self.against else "Talk turned to"
+
+    @property
+    def against(self) -> str:
+        """What follows its terms, where they were not set against its own posts of the weeks before."""
+        if self.profile is None or not self.is_marked or self.profile.reference in ("before", "recent"):
+            return ""
+        return f" (against {AGAINST[self.profile.reference]})"
 
     @property
     def artefact(self) -> str:
         """Why it may be no rise in the conversation. Empty if nothing says so."""
         if self.burst.collection_change:
             return f"This rise came from a change in collection: {self.burst.collection_change}."
+        if self.silent_days:
+            gap = f"Nothing was collected in the {self.silent_days:,} days before"
+            return f"{gap}, so this may only be the collection resuming."
         if (profile := self.profile) is None:
             return ""
         if self._is_one_accounts:
@@ -134,7 +147,7 @@ def _story(reader: Reader, burst: Burst, profile: Profile | None) -> BurstStory:
         "SELECT count(*) FROM timeline WHERE day BETWEEN $1 AND $2", burst.first_day, burst.last_day
     )
     if profile is None:
-        return BurstStory(burst, days, None, [], "", {})
+        return BurstStory(burst, days, None, {}, "", {})
     found = [term for term in terms(reader, burst.slice) if not _LABEL.fullmatch(term.term)]
     if profile.reference == "collected":
         # Against all that was collected, the word that chose its posts stands out too, and tells nothing.
@@ -143,6 +156,23 @@ def _story(reader: Reader, burst: Burst, profile: Profile | None) -> BurstStory:
     places = busiest_communities(reader, burst, _MOST_PLACES)
     if len(places) < 2:
         places = busiest_communities(reader, burst, _MOST_PLACES, "source")
+    leading = {
+        term: reader.burst_words.written(burst.slice, term.term) for term in leading_terms(found, _MOST_TERMS)
+    }
     return BurstStory(
-        burst, days, profile, leading_terms(found, _MOST_TERMS), next(iter(authors), ""), places
+        burst, days, profile, leading, next(iter(authors), ""), places, _silent_days(reader, burst)
+    )
+
+
+def _silent_days(reader: Reader, burst: Burst) -> int:
+    """A long enough gap in an export takes the baseline to 0, and the first posts after it pass for a burst."""
+    if burst.baseline is None or burst.baseline >= 1:
+        return 0
+    return reader.number(
+        "WITH active AS (SELECT DISTINCT day FROM daily_counts WHERE collected > 0 AND day < $1), "
+        "latest AS (SELECT max(day) AS day FROM active) "
+        "SELECT max($1 - latest.day - 1) FILTER ($1 - latest.day > $2) FROM latest "
+        "WHERE (SELECT count(*) FROM active WHERE active.day > latest.day - $2) = $2",
+        burst.first_day,
+        _SILENCE,
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from wordtide.analysis.shares.report.numbers import share
-from wordtide.analysis.shares.report.plot import FEW_POSTS, Line
+from wordtide.analysis.shares.report.numbers import FEW_POSTS, share
+from wordtide.analysis.shares.report.plot import Line
 from wordtide.analysis.shares.report.records import Measure, Share
 from wordtide.analysis.shares.settings import MIN_UNITS
 from wordtide.core.wording import counted, listed, period, shortened

@@ -7,8 +7,8 @@ from statistics import median
 
 from wordtide.analysis.shares.report import captions
 from wordtide.analysis.shares.report.figures import OverTime, Panel
-from wordtide.analysis.shares.report.numbers import share
-from wordtide.analysis.shares.report.plot import FEW_POSTS, Line, Point, Scale
+from wordtide.analysis.shares.report.numbers import FEW_POSTS, share
+from wordtide.analysis.shares.report.plot import Line, Point, Scale
 from wordtide.analysis.shares.report.ranking import Ranking
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import Measure, Share

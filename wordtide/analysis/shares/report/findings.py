@@ -10,15 +10,17 @@ from wordtide.analysis.shares.report.clearness import (
     is_own_subject,
     worth_telling,
 )
-from wordtide.analysis.shares.report.numbers import interval, points, share
+from wordtide.analysis.shares.report.numbers import FEW_POSTS, interval, points, share
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import CorrectedDifference, Difference, Measure, units_noun
-from wordtide.core.wording import counted, day, listed, shortened, spaced
+from wordtide.core.wording import counted, day, listed, period, shortened, spaced
 from wordtide.display.finding import FIRM, Evidence, Finding, sureness
 from wordtide.display.reading import Reader
 
 _MOST_TOLD, _LONGEST_NAME, _LONGEST_DEFINITION = 3, 40, 120
 _ALIKE = 0.05
+# The highest of many periods is partly luck, so it must clear the whole by far.
+_PEAK_RATIO = 2
 
 
 def tell(reader: Reader) -> Iterator[Finding]:
@@ -34,6 +36,11 @@ def tell(reader: Reader) -> Iterator[Finding]:
         yield _overall(reader, results, counted_ones or declared, no_difference)
     if clear:
         yield _of_groups(reader, results, clear)
+    unasked = [test for test in clear if not results.measures[test.measure].is_declared]
+    if unasked and unasked != clear and (second := _of_groups(reader, results, unasked)).evidence:
+        yield second
+    if peaks := [peak for measure in counted_ones[:_MOST_TOLD] if (peak := _peak(reader, results, measure))]:
+        yield max(peaks, key=lambda peak: peak.evidence.weight if peak.evidence else 0)
     if dated := [test for test in asked or tests if test.kind == "date"]:
         yield _around_a_date(reader, results, dated)
 
@@ -96,6 +103,34 @@ def _of_groups(reader: Reader, results: Results, clear: list[Difference]) -> Fin
     if measure.is_declared or concerns_most_posts(results, test):
         return _with_evidence(reader, results, finding, test)
     return finding
+
+
+def _peak(reader: Reader, results: Results, measure: Measure) -> Finding | None:
+    """A measure's highest period, if even the low end of its interval is far above the whole study's share."""
+    if (whole := results.overall(measure.measure)) is None:
+        return None
+    firm = [
+        row
+        for row in results.periods([whole])[whole]
+        if not row.is_partial and row.posts >= FEW_POSTS and (row.low or 0) > _PEAK_RATIO * whole.share
+    ]
+    top = max(firm, key=lambda row: row.share, default=None)
+    if top is None or top.period is None or top.last_day is None or not top.matching:
+        return None
+    # A thin period can be higher still, so this one is not called the highest.
+    text = (
+        f"{_posts_of(measure)} reached {share(top.share)} of all during {period(top.period, top.last_day)}, "
+        f"against {share(whole.share)} in the whole study."
+    )
+    finding = _finding("Peak", text, f"95% interval: {interval(top.low, top.high)}, of {top.size}.")
+    gap, least = top.share - whole.share, (top.low or 0) - whole.share
+    view = reader.links.measure(
+        measure.measure, None, None, top.period, top.last_day, title=measure.qualified(measure.name)
+    )
+    return finding._replace(
+        evidence=Evidence(gap * top.posts, least / gap, is_asked=True),
+        posts=[(f"all {top.matching:,}", view)],
+    )
 
 
 def _overall(reader: Reader, results: Results, measures: list[Measure], no_difference: str) -> Finding:

@@ -2,6 +2,9 @@
 
 from math import floor, log10
 
+# A share of fewer posts is thin.
+FEW_POSTS = 30
+
 
 def _digits(percent: float) -> str:
     """One decimal, or two significant digits where that is more."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from matplotlib.path import Path as Outline
 
-from wordtide.analysis.shares.report.numbers import interval, share
+from wordtide.analysis.shares.report.numbers import FEW_POSTS, interval, share
 from wordtide.core.wording import period
 from wordtide.display import palette
 from wordtide.display.canvas import Canvas, Paint
@@ -16,7 +16,6 @@ from wordtide.display.days import DayAxis, Window
 from wordtide.display.looks import Look
 
 # A share of fewer posts moves by over three points with each one.
-FEW_POSTS = 30
 _REACH, _LEAST_FOR_MARKS = 12, 2.5
 
 

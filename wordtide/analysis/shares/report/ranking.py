@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import ceil
 
 from wordtide.analysis.shares.report.figures import Figure
-from wordtide.analysis.shares.report.numbers import interval, share
-from wordtide.analysis.shares.report.plot import FEW_POSTS, Scale
+from wordtide.analysis.shares.report.numbers import FEW_POSTS, interval, share
+from wordtide.analysis.shares.report.plot import Scale
 from wordtide.analysis.shares.report.records import ALL_POSTS, Share
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
 from wordtide.display.palette import ESTIMATE, INK, INTERVAL, MUTED, RULE

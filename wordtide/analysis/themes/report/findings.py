@@ -59,9 +59,10 @@ def _themes(reader: Reader, name: str) -> Finding:
 
 
 def _with_shares(themes: list[Theme]) -> str:
+    of = " of all posts" if themes[0].slice == "all" else " of its posts"
     return listed(
         [
-            f"“{theme.given or spaced(theme.name)}” ({percent(theme.share)}{'' if place else ' of the posts'})"
+            f"“{theme.given or spaced(theme.name)}” ({percent(theme.share)}{'' if place else of})"
             for place, theme in enumerate(themes)
         ]
     )

@@ -17,7 +17,9 @@ from playwright.sync_api import sync_playwright
 import wordtide
 from wordtide.core.errors import UserError
 from wordtide.core.forgotten import Forgotten
+from wordtide.core.report_file import write_report
 from wordtide.explorer import pages, refreshing
+from wordtide.explorer.snapshot import open_snapshot
 from wordtide.orchestration.forgetting import erase
 from wordtide.resources.warehouse import Warehouse
 
@@ -61,7 +63,7 @@ def made(tmp_path_factory):
         sources={"posts": {"paths": ["*.csv"], "variables": {"party": "party"}}},
         slices={"spring": {"to": date(2021, 3, 10), "where": {"party": ["red", "blue"]}}},
         measures={"rain": {"query": "rain"}},
-        **FEW_RESAMPLES,
+        **FEW_RESAMPLES | {"themes": FEW_RESAMPLES["themes"] | {"days": [date(2021, 3, 3)]}},
     )
     make(folder)
     return folder
@@ -108,6 +110,7 @@ def test_what_is_kept_holds_the_posts_that_were_shown(study, requests_made):
         explorer.save("keep_comparison", name="turn", slice_b="wet", **SIDES)
         with pytest.raises(UserError, match=r"has measures\.rain already"):
             explorer.save("keep", noun="measure", name="rain", selection=narrow)
+        assert explorer.ask("keeping", noun="slice", selection={"slice": "day-2021-03-03"})["is_exact"]
         with pytest.raises(UserError, match="no query can name"):
             explorer.save("keep", noun="slice", name="pair", selection={"pair": ["rain", "river"]})
     assert len(requests_made) == 3
@@ -194,6 +197,13 @@ def test_a_page_is_answered_from_its_own_results_until_they_are_erased(study, mo
         assert explorer.page() == pages.gate_page().markup
 
 
+def test_a_report_that_no_run_of_these_tables_wrote_is_not_served(study, monkeypatch):
+    report = (study / "report.html").read_text()
+    write_report(study / "report.html", report.replace("Floods", "Forged"))
+    monkeypatch.setattr(pages, "render_report", lambda *_: report)
+    assert "Forged" not in pages.drawn_page(open_snapshot(study)).markup
+
+
 def test_a_refresh_waits_queues_and_tells_why_it_failed(tmp_path, monkeypatch):
     stand_in = tmp_path / "python"
     lines = [
@@ -273,9 +283,13 @@ def test_coding_in_a_browser_outlasts_reloads_and_a_restart(study):
             page.get_by_text("Exclude its posts").first.click()
             going = len(ids(COUNTED, NOTICE))
             page.get_by_text(f"{going} posts would go, of the {len(listed(study))}").wait_for()
-    coded = rows(
-        wordtide.open(study), "SELECT text, code FROM coded_posts JOIN raw_posts USING (source, post_id)"
-    )
+            coded = rows(
+                wordtide.open(study),
+                "SELECT text, code FROM coded_posts JOIN raw_posts USING (source, post_id)",
+            )
+            erase(study, Forgotten.load(study).salted())
+            page.get_by_role("heading", name="The results are out of date").wait_for()
+            assert "flood" not in page.content()
     assert len(coded) == 40
     assert all(code == ("rain" in text or "storm" in text) for text, code in coded)
     assert faults == []

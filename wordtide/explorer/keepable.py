@@ -1,6 +1,7 @@
 """What in study.toml stands for a selection, and whether that would hold the very same posts."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,6 +16,8 @@ from wordtide.core.settings import BURST_NAME
 from wordtide.core.study import Study
 from wordtide.core.wording import counted
 from wordtide.display.selection import Limits, Selection
+from wordtide.ingest.words.vocabulary import Vocabulary
+from wordtide.ingest.words.word_forms import WordForms
 from wordtide.report.posts.finder import Finder
 
 _TRIAL = "kept in the explorer"
@@ -41,11 +44,17 @@ class Keepable:
     def told(self, noun: str) -> str:
         if self.is_exact:
             return f"The {noun} will hold exactly the {counted(self.posts, 'post')} of this selection."
-        shown = "this selection's" if self.shared == self.shown else f"{self.shared:,} of this selection's"
+        shown = f"this selection's {self.shown:,}"
+        shared = shown if self.shared == self.shown else f"{self.shared:,} of {shown}"
+        held = (
+            f"only {shared} posts"
+            if self.posts == self.shared
+            else f"{counted(self.posts, 'post')}, with {shared} among them"
+        )
         why = f" It cannot keep {' or '.join(self.left_out)}." if self.left_out else ""
         if self.is_approximate:
-            why += " It is made of a query, which finds a word in somewhat other posts than the tables of words do."
-        return f"The {noun} will hold {counted(self.posts, 'post')}, with {shown} {self.shown:,} among them.{why}"
+            why += " A query stands in for the word or seed, and does not take quite the same spellings."
+        return f"The {noun} will hold {held}.{why}"
 
 
 def as_measure(study: Study, connection: duckdb.DuckDBPyConnection, selection: Selection) -> Keepable:
@@ -54,7 +63,7 @@ def as_measure(study: Study, connection: duckdb.DuckDBPyConnection, selection: S
     whole = Selection("slice", "all")
     narrowing = [limits.query, _seed_query(study) if limits.with_seed else ""]
     if selection.kind in ("theme", "domain") and not any(narrowing):
-        table = _word_group(connection, selection)
+        table = _word_group(study, connection, selection)
         whole = whole._replace(kind=selection.kind, words=selection.words, number=selection.number)
     else:
         query = _all_of([declared.query if declared else "", _own_query(study, selection), *narrowing])
@@ -118,12 +127,12 @@ def _slice_table(study: Study, connection: duckdb.DuckDBPyConnection, name: str)
         return {}
     found = connection.execute(
         "SELECT kind, first_day, last_day FROM slices WHERE slice = $1", [name]
-    ).fetchone()
-    if not found or found[0] in ("bursts", "seed"):
+    ).fetchall()
+    if not found or found[0][0] in ("bursts", "seed"):
         raise UserError(
             f"A slice cannot be made of a part of {name}. Start from all posts, or from one burst."
         )
-    kind, first, last = found
+    [(kind, first, last)] = found
     table: dict[str, Any] = {"from": first, "to": last}
     if kind != "declared":
         sampled = connection.sql("SELECT source FROM sampled_sources WHERE is_left_out").fetchall()
@@ -149,7 +158,7 @@ def _own_query(study: Study, selection: Selection) -> str:
     )
 
 
-def _word_group(connection: duckdb.DuckDBPyConnection, selection: Selection) -> dict[str, Any]:
+def _word_group(study: Study, connection: duckdb.DuckDBPyConnection, selection: Selection) -> dict[str, Any]:
     """A refresh numbers themes and subthemes anew, so a measure names one by its strongest word."""
     if selection.kind == "theme":
         if selection.slice != "all":
@@ -157,24 +166,30 @@ def _word_group(connection: duckdb.DuckDBPyConnection, selection: Selection) -> 
                 "A measure can be one of the themes of all posts, and not one of another slice's."
             )
         words = "SELECT word FROM themes WHERE slice = 'all' AND theme = $1 ORDER BY weight DESC, texts DESC, word"
-        return {"theme": _first_word(connection, words, selection.number)}
+        return {"theme": _first_word(study, connection, words, selection.number)}
     table = {"domain": selection.words[0]}
     if selection.number is not None:
         words = "SELECT word FROM domain_words WHERE seed = $1 AND subtheme = $2 ORDER BY keyness DESC, word"
-        table["subtheme"] = _first_word(connection, words, selection.words[0], selection.number)
+        table["subtheme"] = _first_word(study, connection, words, selection.words[0], selection.number)
     return table
 
 
-def _first_word(connection: duckdb.DuckDBPyConnection, query: str, *params: object) -> str:
+def _first_word(study: Study, connection: duckdb.DuckDBPyConnection, query: str, *params: object) -> str:
+    """The first that study.toml would read as that very word."""
     for (word,) in connection.execute(query, params).fetchall():
-        if not word.isdecimal():
-            return str(word)
+        with suppress(UserError):
+            if (
+                WordForms(study).word_of(Vocabulary.of(study).seed_word(word)) == word
+                and not word.isdecimal()
+            ):
+                return str(word)
     raise UserError("These posts have no word in common by which a measure could name them.")
 
 
 def _term(word: str) -> str:
     written = word.replace("_", " ")
-    return written if written.isalnum() and written.islower() else f'"{written}"'
+    is_plain = written.isalpha() and written.islower() and written not in ("and", "or", "not", "near")
+    return written if is_plain else f'"{written}"'
 
 
 def _seed_query(study: Study) -> str:

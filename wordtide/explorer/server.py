@@ -13,7 +13,7 @@ import uvicorn
 from pydantic_core import to_json
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
@@ -41,15 +41,16 @@ def _posted(do: Callable[[str, bytes, str | None], object]) -> Callable[[Request
     """An endpoint for a function of the name in the path, the body, and the results that the page shows."""
 
     async def endpoint(request: Request) -> Response:
-        given = (
-            request.path_params.get("name", ""),
-            await request.body(),
-            request.headers.get("wordtide-results"),
-        )
+        name, results = request.path_params.get("name", ""), request.headers.get("wordtide-results")
         try:
-            return await run_in_threadpool(lambda: _response(do(*given)))
+            body = await request.body()
+            return await run_in_threadpool(lambda: _response(do(name, body, results)))
         except UserError as error:
             return refusal(409 if isinstance(error, Superseded) else 400, str(error))
+        except OSError as error:
+            return refusal(400, f"{error}. Mend that, and try again.")
+        except ClientDisconnect:
+            return refusal(400, "The request was cut short.")
 
     return endpoint
 

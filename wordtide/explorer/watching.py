@@ -21,6 +21,7 @@ from wordtide.resources.warehouse import Warehouse
 
 # How often it looks at the files that have no fixed name: exports, word lists and coded sheets.
 _OTHER_FILES_SECONDS = 20
+_MOST_TIME_LOOKING = 0.05
 _SETTINGS_REMEMBERED = 8
 
 
@@ -39,7 +40,9 @@ def _stat(path: Path) -> str | None:
 
 
 def _why_behind(study: Study, catalog: Catalog) -> str | None:
-    for name, reason in staleness(study, catalog, TABLE_STEPS).items():
+    # Only the second reads the user's files, which can take long.
+    reasons = staleness(study, catalog, TABLE_STEPS, outside=False) or staleness(study, catalog, TABLE_STEPS)
+    for name, reason in reasons.items():
         stamp, step = catalog.stamps.get(name), STEPS[name]
         if stamp and stamp.code != code_of(step):
             return "Wordtide has been updated since they were made"
@@ -61,11 +64,12 @@ class Watch:
         self._erasing_flag, self._forgotten = Warehouse(study).erasing_flag, study / FORGOTTEN_FILE
         self._lock = threading.Lock()
         self._snapshots: list[Snapshot] = []
-        """The newest first, and then the one before it, for the pages that still show that."""
+        """The newest first, and then the earlier one that a page last asked about."""
         # A run goes on with the settings that it started with, whatever is saved meanwhile.
         self._studies: deque[Study] = deque(maxlen=_SETTINGS_REMEMBERED)
         self._stats: object = None
-        self._looked_at = 0.0
+        self._next_look = 0.0
+        self._last_asked: str | None = None
         self._is_closed = False
         self._erasure = self.erasure()
         self.behind: str | None = None
@@ -87,6 +91,7 @@ class Watch:
             self.look()
         for snapshot in self._snapshots:
             if version in (None, snapshot.version):
+                self._last_asked = version or self._last_asked
                 return snapshot
         if version is not None:
             raise Superseded
@@ -102,9 +107,11 @@ class Watch:
                 self._erasure, closely = erasure, True
             watched = (self.folder / SETTINGS_FILE, self.folder / REVIEW_FILE, self._warehouse.catalog_path)
             stats = [_stat(path) for path in watched]
-            if closely or stats != self._stats or time.monotonic() - self._looked_at > _OTHER_FILES_SECONDS:
+            if closely or stats != self._stats or time.monotonic() > self._next_look:
+                start = time.monotonic()
                 self.behind, self.problem = self._catch_up()
-                self._stats, self._looked_at = stats, time.monotonic()
+                pause = max(_OTHER_FILES_SECONDS, (time.monotonic() - start) / _MOST_TIME_LOOKING)
+                self._stats, self._next_look = stats, start + pause
 
     def close(self) -> None:
         with self._lock:
@@ -154,4 +161,5 @@ class Watch:
         newest = self.newest
         if not newest or newest.version != version_of(study, catalog):
             taken = Snapshot(replace(study, read_forms=None), catalog, newest)
-            self._snapshots = [taken, *self._snapshots[:1]]
+            earlier = sorted(self._snapshots, key=lambda snapshot: snapshot.version != self._last_asked)
+            self._snapshots = [taken, *earlier[:1]]

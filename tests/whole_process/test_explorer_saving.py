@@ -107,6 +107,8 @@ def test_what_is_kept_holds_the_posts_that_were_shown(study, requests_made):
         assert "cannot keep the limit to the slice spring or the days or the groups" in wider["told"]
         explorer.save("keep", noun="slice", name="narrow", selection=narrow)
         explorer.save("keep", noun="measure", name="bank", selection=narrow)
+        both = explorer.ask("keeping_comparison", a={"query": "rain"}, b={"query": "bank"})["shared"]
+        assert both == len(ids(COUNTED, "rain") & ids(COUNTED, "bank"))
         explorer.save("keep_comparison", name="turn", slice_b="wet", **SIDES)
         with pytest.raises(UserError, match=r"has measures\.rain already"):
             explorer.save("keep", noun="measure", name="rain", selection=narrow)

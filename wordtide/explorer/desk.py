@@ -161,7 +161,7 @@ class Desk:
 
     def _after_refresh(self) -> None:
         self._watch.look(closely=True)
-        self._at_last_refresh = self._watch.newest and self._watch.newest.version
+        self._at_last_refresh = newest.version if (newest := self._watch.newest) else None
 
     def _look(self) -> None:
         self._watch.look()

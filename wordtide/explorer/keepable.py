@@ -77,7 +77,7 @@ def as_measure(study: Study, connection: duckdb.DuckDBPyConnection, selection: S
         "the limit to posts without the seed": selection.without_seed,
     }
     finder = Finder(study, connection)
-    counts = _overlap(connection, finder.posts(whole), finder.posts(selection))
+    counts = overlap(connection, finder.posts(whole), finder.posts(selection))
     return Keepable(
         table, *counts, [what for what, is_given in left_out.items() if is_given], _names_words(selection)
     )
@@ -104,7 +104,7 @@ def as_slice(study: Study, connection: duckdb.DuckDBPyConnection, selection: Sel
         key: table[key] for key in ("query", "from", "to", "sources", "communities", "where") if key in table
     }
     tried = replace(study, settings=study.settings.rewritten({f"slices.{_TRIAL}": table}))
-    counts = _overlap(connection, Finder(tried, connection).posts(Selection("slice", _TRIAL)), shown)
+    counts = overlap(connection, Finder(tried, connection).posts(Selection("slice", _TRIAL)), shown)
     return Keepable(table, *counts, is_approximate=_names_words(selection) or is_of_seeds)
 
 
@@ -201,7 +201,8 @@ def _all_of(queries: Iterable[str | None]) -> str:
     return " AND ".join(query if len(given) == 1 or query.isalnum() else f"({query})" for query in given)
 
 
-def _overlap(connection: duckdb.DuckDBPyConnection, kept: str, shown: str) -> tuple[int, int, int]:
+def overlap(connection: duckdb.DuckDBPyConnection, kept: str, shown: str) -> tuple[int, int, int]:
+    """The posts of each of two queries, and of both."""
     [counts] = connection.sql(
         "SELECT count(kept.post_id), count(shown.post_id), count(*) FILTER (kept.post_id = shown.post_id) "
         f"FROM ({kept}\n) AS kept FULL JOIN ({shown}\n) AS shown USING (source, post_id)"

@@ -27,7 +27,8 @@ from wordtide.resources.warehouse import Warehouse, bounded_connection
 from wordtide.settings import load_study
 from wordtide.tables import TABLES
 
-_P, _T = ParamSpec("_P"), TypeVar("_T")
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 _KEYS_KEPT = 16
 # The report is no table, and fails by itself where the user's own file has its name.
 TABLE_STEPS = [step for step in STEPS.values() if step.tables]
@@ -102,7 +103,8 @@ class _Shelf:
 
     def slot(self, key: object) -> _Slot:
         with self.lock:
-            slot = self.slots[key] = self.slots.pop(key, None) or _Slot()
+            slot = self.slots.setdefault(key, _Slot())
+            self.slots.move_to_end(key)
             if len(self.slots) > _KEYS_KEPT:
                 self.slots.popitem(last=False)
             return slot

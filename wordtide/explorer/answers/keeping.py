@@ -13,9 +13,10 @@ from wordtide.core.errors import UserError
 from wordtide.core.study import SETTINGS_FILE
 from wordtide.explorer.declaring import Asked, answer, change
 from wordtide.explorer.editing import Edit
-from wordtide.explorer.keepable import Keepable, as_measure, as_slice, slice_name_of
+from wordtide.explorer.keepable import Keepable, as_measure, as_slice, overlap, slice_name_of
 from wordtide.explorer.snapshot import Snapshot, kept
 from wordtide.explorer.toml_text import key_lines
+from wordtide.report.posts.finder import Finder
 from wordtide.report.posts.naming import selection_from
 
 Noun = Literal["measure", "slice"]
@@ -127,7 +128,11 @@ def keeping_comparison(snapshot: Snapshot, asked: Sides) -> object:
         name = _existing_slice(snapshot, options)
         sides.append({"name": name} if name else _preview(snapshot, "slice", options, taken))
         taken.append(str(sides[-1]["name"]))
-    return {"name": "-vs-".join(name[:28] for name in taken[-2:]), "sides": sides}
+    with snapshot.cursor() as connection:
+        finder = Finder(snapshot.study, connection)
+        a, b = (finder.posts(selection_from(snapshot.study, connection, side)) for side in (asked.a, asked.b))
+        *_, shared = overlap(connection, a, b)
+    return {"name": "-vs-".join(name[:28] for name in taken[-2:]), "sides": sides, "shared": shared}
 
 
 @change

@@ -32,8 +32,9 @@ function keepComparisonButton(a, b) {
     title: "Keep this comparison",
     submit: "Keep it",
     preview: ask("keeping_comparison", { a, b }),
-    fill: ({ name, sides }) => [[
+    fill: ({ name, sides, shared }) => [[
       html("p", {}, "Each refresh then tests which words and word pairs differ between the two sides, and the report shows them. A side that is no slice yet is saved as one."),
+      shared && html("p", { class: "inexact" }, `${counted(shared, "post")} ${shared === 1 ? "is" : "are"} on both sides. The report tests the sides whole, so its words can differ from those shown here. To part the sides, add NOT to a query.`),
       namedTable("Name of the comparison", "name", "comparisons", { name }),
       sides.map((side, place) => (side.lines === undefined
         ? html("p", {}, `The ${place ? "second" : "first"} side is the slice `, html("b", {}, html("bdi", {}, side.name)), ".")

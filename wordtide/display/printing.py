@@ -92,6 +92,8 @@ def figure_style() -> Iterator[None]:
     settings = {
         "svg.fonttype": "none",
         "svg.hashsalt": "wordtide",
+        # Hinting would widen a line beyond what was measured.
+        "text.hinting": "no_hinting",
         "pdf.fonttype": 42,
         "font.sans-serif": [_FONT],
     }

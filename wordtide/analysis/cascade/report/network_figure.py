@@ -143,7 +143,7 @@ class Network:
         size, radius = round(12 + 9 * share + roomy), 2.5 + 11 * share
         label = fitted(spaced(word.word), size, 230)
         width = text_width(label, size) * (1.15 if word.word == self.seed else 1)
-        air = (16, 15) if roomy else (4, 5)
+        air = (16, 15) if roomy else (12, 4)
         return Node(
             word, label, size, radius, (max(width, 2 * radius) + air[0], 2 * radius + size * 1.2 + air[1])
         )

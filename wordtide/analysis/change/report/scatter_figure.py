@@ -62,9 +62,14 @@ class WordScatter:
             canvas.record(
                 word=row.word, share_x=share_a, share_y=share_b, change=change if row.significant else None
             )
+        used = {colour for *_, colour in dots.values()}
         keys = {"rose": ROSE, "fell": FELL, "no reliable change": UNKNOWN}
         return canvas.finish(
-            canvas.legend([Key(name, Paint(tone), "dot") for name, tone in keys.items()], _LEFT, bottom + 44)
+            canvas.legend(
+                [Key(name, Paint(tone), "dot") for name, tone in keys.items() if tone in used],
+                _LEFT,
+                bottom + 44,
+            )
         )
 
     def _label(self, canvas: Canvas, row: WordDelta, x: float, y: float, taken: list[_Room]) -> list[_Room]:

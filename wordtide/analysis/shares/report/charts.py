@@ -13,7 +13,7 @@ from wordtide.analysis.shares.report.ranking import Ranking
 from wordtide.analysis.shares.report.reading import Results
 from wordtide.analysis.shares.report.records import Measure, Share
 from wordtide.analysis.shares.settings import MIN_UNITS, MOST_PAIRED, Shares
-from wordtide.core.wording import counted, listed
+from wordtide.core.wording import counted, listed, spaced
 from wordtide.display.days import Window, days_of
 from wordtide.display.looks import Look
 
@@ -88,7 +88,7 @@ class Charts:
         lines = list(zip(drawn, self._lines(drawn), strict=True))
         panels = [
             Panel(
-                measure.short_name,
+                measure.short_name if measure.is_declared else spaced(measure.short_name),
                 f"A {measure.kind}, with {share(whole.share)} of all posts",
                 [line for group, line in lines if group.measure == measure.measure],
             )

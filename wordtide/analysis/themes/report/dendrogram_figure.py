@@ -90,4 +90,4 @@ class Dendrogram:
         label, data = f"Theme {number}" if is_wide else str(number), {"posts": theme.view}
         canvas.text(left, y + 14, label, color=MUTED if theme.is_weak else INK, weight="bold", data=data)
         if is_wide:
-            canvas.text(left + 68, y + 14, told, 11, data=data)
+            canvas.text(left + 76, y + 14, told, 11, data=data)

@@ -9,7 +9,7 @@ from matplotlib.path import Path as Outline
 
 from wordtide.analysis.themes.report.reading import Theme
 from wordtide.core.wording import percent, spaced
-from wordtide.display.canvas import Canvas, Cell, Paint, fitted
+from wordtide.display.canvas import Canvas, Cell, Paint, fitted, text_width
 from wordtide.display.palette import INK, theme_colour, tint
 from wordtide.display.records import Burst
 
@@ -123,7 +123,14 @@ class ThemeFlow:
         tip, data = ", ".join([told, *bar.fates]), {"posts": theme.view}
         canvas.box(x, bar.y, _BAR, bar.size, bar.colour, tip, data)
         mark = f" ({', '.join(bar.fates)})" if bar.fates else ""
-        label = fitted(spaced(theme.name), 11, max(room - _BAR - 8 - 6 * len(mark), 40)) + mark
+        label = (
+            fitted(
+                spaced(theme.name),
+                11,
+                max((room - _BAR - 8) / (1.15 if mark else 1) - text_width(mark, 11), 40),
+            )
+            + mark
+        )
         weight = "bold" if mark else "normal"
         canvas.text(x + _BAR + 5, bar.y + bar.size / 2 + 4, label, 11, INK, weight=weight, tip=tip, data=data)
 

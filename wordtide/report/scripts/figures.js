@@ -30,8 +30,8 @@ function saveControl(inView) {
   });
 }
 
-function saveButton(onclick) {
-  return html("button", { class: "action save-figure", type: "button", "aria-haspopup": "dialog", onclick }, "Save figure");
+function saveButton(onclick, title = "") {
+  return html("button", { class: "action save-figure", type: "button", "aria-haspopup": "dialog", "aria-label": title ? `Save figure: ${title}` : null, onclick }, "Save figure");
 }
 
 function asCsv(rows) {
@@ -59,7 +59,7 @@ const offerFiles = (() => {
     const style = getComputedStyle(node);
     if (node.matches(".unsaved, title") || style.display === "none") return null;
     const own = [...node.attributes].filter(({ name }) => !/^(data-|aria-|(class|style|role|tabindex)$)/.test(name));
-    const styled = STYLED.filter((name) => !node.hasAttribute(name) && style.getPropertyValue(name) !== around?.getPropertyValue(name));
+    const styled = STYLED.filter((name) => !node.hasAttribute(name) && style.getPropertyValue(name) !== around.getPropertyValue(name));
     const attributes = [...own.map(({ name, value }) => [name, value]), ...styled.map((name) => [name, style.getPropertyValue(name)])];
     return svg(node.tagName, Object.fromEntries(attributes), [...node.childNodes].map((child) => copied(child, style)));
   }
@@ -69,7 +69,9 @@ const offerFiles = (() => {
     const stage = picture.isConnected ? null : document.body.appendChild(html("div", { hidden: "" }, picture));
     const box = picture.viewBox.baseVal;
     const [width, height] = box?.width ? [box.width, box.height] : [picture.width.baseVal.value, picture.height.baseVal.value];
-    const marks = [...picture.children].map((child) => copied(child, getComputedStyle(document.createElementNS(SVG, "g"))));
+    const style = getComputedStyle(picture);
+    const inherited = Object.fromEntries(STYLED.map((name) => [name, style.getPropertyValue(name)]));
+    const marks = [...picture.children].map((child) => copied(child, style));
     stage?.remove();
     const parts = [];
     let y = 0;
@@ -82,7 +84,7 @@ const offerFiles = (() => {
       }
       for (const line of lines) {
         parts.push(svg("text", { x: 0, y: y + size, "font-size": size, "font-weight": weight, fill: PALETTE.ink }, line));
-        y += 1.35 * size;
+        y += Math.round(1.35 * size);
       }
     }
 
@@ -103,7 +105,7 @@ const offerFiles = (() => {
       x += room + 16 + widthOf(name, 12);
     }
     if (legend.length) y += 25;
-    parts.push(svg("g", { transform: `translate(${-(box?.x ?? 0)} ${y - (box?.y ?? 0)})` }, marks));
+    parts.push(svg("g", { ...inherited, transform: `translate(${-(box?.x ?? 0)} ${y - (box?.y ?? 0)})` }, marks));
     y += height;
     if (note) {
       y += 8;
@@ -157,7 +159,7 @@ const offerFiles = (() => {
       [
         html("label", { class: "whole" }, "Title", title),
         sizes.length > 1 && html("label", {}, "Size", size),
-        figure.note && html("label", { class: "tick" }, note, "With its caption"),
+        figure.note && html("label", {}, note, "With its caption"),
         measures,
       ],
       preview,
@@ -204,5 +206,5 @@ for (const place of all(".figure-save").filter((node) => node.dataset.csv)) {
       name, title, csv: unpacked(csv), note: caption?.textContent.trim(), hasNote: "note" in place.dataset,
       pictures: { Wide: () => wide, Column: () => narrow }, size: narrow.checkVisibility() ? "Column" : "Wide",
     });
-  }));
+  }, wide.getAttribute("aria-label")));
 }

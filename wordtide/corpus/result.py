@@ -203,7 +203,7 @@ class Result:
         """In a frame without an origin, whose styles and script cannot reach the notebook."""
         self._workspace.refuse_if_erased()
         return (
-            f'<iframe sandbox="allow-scripts" title="Wordtide" style="{_FRAME_STYLE}" '
+            f'<iframe sandbox="allow-scripts allow-downloads" title="Wordtide" style="{_FRAME_STYLE}" '
             f'srcdoc="{escape(self._page)}"></iframe>'
         )
 

@@ -39,6 +39,12 @@ def _colour(given: str) -> str:
     return str(CSS4_COLORS[colour]).lower()
 
 
+def _by_value(given: Any) -> Any:
+    if not isinstance(given, dict):
+        raise ValueError('a colour goes to a value under its variable, as in party = { D = "#0061a8" }.')
+    return given
+
+
 Width = Annotated[float | str, BeforeValidator(_width)]
 Colour = Annotated[str, AfterValidator(_colour)]
 FontSize = Annotated[float, Field(ge=5, le=24)]
@@ -69,7 +75,7 @@ class Figures(Section):
     """Whether an exported figure has its title above it."""
     notes: bool = True
     """Whether it has its caption under it."""
-    colours: dict[str, dict[str, Colour]] = {}
+    colours: dict[str, Annotated[dict[str, Colour], BeforeValidator(_by_value)]] = {}
     """The colours of groups, by variable and value: `party = { D = "#0061a8", R = "firebrick" }`."""
     named: dict[str, OneFigure] = {}
 

@@ -34,7 +34,6 @@ class View(NamedTuple):
 
 class Links:
     def __init__(self, *, ordered: bool, enabled: bool) -> None:
-        self.enabled = enabled
         self.views: dict[View, int] = {}
         self.related: dict[int, list[int]] = {}
         """For a word's view, those of its strongest pairs."""

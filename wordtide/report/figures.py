@@ -13,7 +13,7 @@ from wordtide.core.study import Study
 from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
 from wordtide.display.sheet import Sheet
-from wordtide.report.page import render
+from wordtide.report.page import render_bare
 from wordtide.report.placing import placing
 
 log = logging.getLogger("wordtide")
@@ -35,7 +35,7 @@ def sheets(
 
     captions = _Captions()
     captions.feed(
-        render(Reader(study, connection, sharing=sharing, has_links=False), placing(note), analyses)
+        render_bare(Reader(study, connection, sharing=sharing, has_links=False), placing(note), analyses)
     )
     return {name: sheet._replace(note=captions.of(name)) for name, sheet in found.items()}
 

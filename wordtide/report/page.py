@@ -94,6 +94,22 @@ def render(reader: Reader, placing: Placing, analyses: Sequence[str]) -> str:
     )
 
 
+def render_bare(reader: Reader, placing: Placing, analyses: Sequence[str]) -> str:
+    """Only these analyses' sections, for their figures: worded as in a notebook, and with no page around them."""
+    gathered = {
+        name: module.SECTION.gather(reader)
+        for name, module in modules_named("report.section", analyses).items()
+    }
+    shared = {"reader": reader, "links": reader.links, "settings": reader.settings, "reworded": str}
+    return "".join(
+        _templates()
+        .get_template(f"analysis/{name}/report/section.html")
+        .render(it=found, in_notebook=True, **shared, **placing)
+        for name, found in gathered.items()
+        if found
+    )
+
+
 def _script_data(shown: Sequence[tuple[PageSection, str, object]]) -> dict[str, object]:
     return {section.anchor: found.data for section, _, found in shown if hasattr(found, "data")}
 

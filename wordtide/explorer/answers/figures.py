@@ -6,6 +6,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from wordtide.analysis import ANALYSES, modules_named
 from wordtide.analysis.shares.report.trend_figure import trend_figure
 from wordtide.analysis.shares.settings import Every
 from wordtide.core.errors import UserError, did_you_mean, list_some
@@ -41,6 +42,8 @@ class FigureAsked(Asked):
     """What is left out is as study.toml has it."""
 
     name: str | None = None
+    section: str | None = None
+    """The anchor of the section that has it, which spares gathering the others."""
     trend: ShownTrend | None = None
     title: Title | None = None
     note: bool | None = None
@@ -97,7 +100,7 @@ def keep_figure(snapshot: Snapshot, asked: FigureAsked, edit: Edit) -> str:
         edit.set(("figures", "colours", variable, value), colour)
     if asked.name is None:
         return f"The colours are kept in {SETTINGS_FILE}, for every figure."
-    usual = _sheet(snapshot, asked.name, ()).as_set(
+    usual = _sheet(snapshot, asked, ()).as_set(
         snapshot.study.settings.figures.model_copy(update={"named": {}})
     )
     width = next((name for name, size in NAMED_WIDTHS.items() if size == asked.width), asked.width)
@@ -118,7 +121,7 @@ def _drawn(snapshot: Snapshot, asked: FigureAsked) -> tuple[Sheet, Layout, Canva
     if asked.trend:
         sheet = _trend_sheet(snapshot, asked.trend.model_dump_json(), colours)
     else:
-        sheet = _sheet(snapshot, str(asked.name), colours)
+        sheet = _sheet(snapshot, asked, colours)
     given = {"title": asked.title, "has_note": asked.note, "width": asked.width, "font_size": asked.font_size}
     layout = sheet.as_set(snapshot.study.settings.figures)
     layout = layout._replace(**{key: value for key, value in given.items() if value is not None})  # type: ignore[arg-type]
@@ -135,16 +138,20 @@ def _content(canvas: Canvas, format: str) -> bytes:
     return file.getvalue()
 
 
-def _sheet(snapshot: Snapshot, name: str, colours: _Colours) -> Sheet:
-    if name not in (found := _sheets(snapshot, colours)):
+def _sheet(snapshot: Snapshot, asked: FigureAsked, colours: _Colours) -> Sheet:
+    name, found = str(asked.name), _sheets(snapshot, asked.section, colours)
+    if name not in found:
         raise UserError(f"The report has no figure {name!r}.{did_you_mean(name, found)}")
     return found[name]
 
 
 @kept()
-def _sheets(snapshot: Snapshot, colours: _Colours) -> dict[str, Sheet]:
+def _sheets(snapshot: Snapshot, section: str | None, colours: _Colours) -> dict[str, Sheet]:
+    own = [
+        name for name, module in modules_named("report.section").items() if module.SECTION.anchor == section
+    ]
     with DRAWING, snapshot.cursor() as connection:
-        return sheets(_recoloured(snapshot.study, colours), connection)
+        return sheets(_recoloured(snapshot.study, colours), connection, own or ANALYSES)
 
 
 @kept()

@@ -35,7 +35,7 @@ def page_samples(reader: Reader, sections: Collection[str] = ()) -> dict[str, An
         side: side.words if side.kind == "pair" else view.marked for view in views for side in view.sides
     }
     places, weight = {side: place for place, side in enumerate(marked)}, reader.settings.pairs.weight
-    has_timeline = TIMELINE.anchor in sections and reader.links.enabled
+    has_timeline = TIMELINE.anchor in sections and not reader.sharing
     if not places and not has_timeline:
         return {"views": []}
     finder, forms = Finder(reader.study, reader.connection), _forms(reader, places)

@@ -199,7 +199,7 @@ for (const place of all(".figure-save").filter((node) => node.dataset.csv)) {
   const { name, title, csv } = place.dataset;
   const narrow = place.previousElementSibling, wide = narrow.previousElementSibling;
   place.append(saveButton(() => {
-    if (FIGURE_SAVING.open) return FIGURE_SAVING.open({ name });
+    if (FIGURE_SAVING.open) return FIGURE_SAVING.open({ name, section: place.closest("main > section")?.id });
     const caption = place.closest("figure")?.querySelector("figcaption")?.cloneNode(true);
     if (caption) all(".scripted, .explain, .unexplored", caption).forEach((node) => node.remove());
     offerFiles({

@@ -46,9 +46,9 @@ def trend_figure(
     sizes = "; ".join(f"{line.name}, {_size(group)}" if by else _size(group) for group, line in drawn)
     left_out = trend["groups_left_out"] + len(trend["groups"]) - len(drawn)
     facts = [
-        f"Each point is the number of {'a group’s ' if by else ''}such posts in one {every}, copies included."
+        f"Each point is the number of such posts in one {every}, copies included."
         if is_count
-        else f"Each point is their share of {trend['share_of']}, in one {'group and ' if by else ''}{every}.",
+        else f"Each point is their share, within its {'group and ' if by else ''}{every}, of {trend['share_of']}.",
         f"Over {period(*window)}: {sizes}.",
         *([f"Not drawn: {counted(left_out, 'other group')}."] if left_out else []),
         *captions.key(lines, "Bands are 95% confidence intervals.", every),

@@ -5,6 +5,7 @@ import shutil
 from collections import Counter
 from datetime import date
 
+import networkx as nx
 import polars as pl
 import pytest
 from helpers.planted_themes import theme_words, themed_texts
@@ -133,6 +134,8 @@ def test_a_merged_theme_is_one_theme_everywhere_and_no_tree_is_fitted_again(rena
     assert "=&lt;b&gt;Rain&lt;/b&gt; &amp; writer7" in page
     assert "<b>Rain" not in page
     assert "Theme: Second" in page
+    assert "We merged 4 themes into 2" in page
+    assert "The name “Lost” fits no theme, and is not used." in page
 
 
 @pytest.mark.slow
@@ -151,12 +154,14 @@ def test_a_name_that_fits_no_theme_is_told_and_not_used(renamed):
 @pytest.mark.slow
 def test_a_shared_copy_keeps_the_names_but_for_people_and_rare_terms(renamed, tmp_path):
     folder = shutil.copytree(renamed[0], tmp_path / "study")
-    command("export", folder, "--share", "--only", "csv", "--only", "report")
+    command("export", folder, "--share", "--only", "csv", "--only", "report", "--only", "gexf")
     shared = "".join(path.read_text("utf-8") for path in (folder / "exports").rglob("*.*"))
     assert "writer7" not in shared
     assert "unheard" not in shared
     [shares] = (folder / "exports").rglob("theme_shares.csv")
     assert {"Second", "'=<b>Rain</b> & (name-1)"} <= set(pl.read_csv(shares)["theme_name"])
+    [network] = (folder / "exports").rglob("slice/all.gexf")
+    assert nx.read_gexf(network).nodes[THEMES[1][0]]["theme_name"] == "Second"
 
 
 @pytest.mark.slow

@@ -32,7 +32,7 @@ networks/domain/SEED
 networks/risen/COMPARISON, networks/fallen/COMPARISON
     The pairs that changed significantly, weighted by the size of z.
 networks/slice/SLICE
-    All pairs of a slice. `community` is a word's theme, if the dendrogram has it."""
+    All pairs of a slice. `community` is a word's theme, if the dendrogram has it, and `theme_name` its name."""
 
 
 class Network(NamedTuple):
@@ -54,8 +54,12 @@ class Network(NamedTuple):
 
 
 def _known(attributes: dict[str, Any]) -> dict[str, Any]:
-    """The attributes that have a finite value. All are numbers or flags."""
-    return {name: value for name, value in attributes.items() if value is not None and isfinite(value)}
+    """The attributes that have a value: a name, a flag or a finite number."""
+    return {
+        name: value
+        for name, value in attributes.items()
+        if isinstance(value, str) or (value is not None and isfinite(value))
+    }
 
 
 def network_files(
@@ -110,7 +114,7 @@ def _queries(material: Material) -> Iterator[tuple[str, str, str]]:
         own = f"WHERE slice = {literal(name)}"
         yield (
             f"slice/{stem}",
-            f"SELECT word, theme AS community FROM themes {own}",
+            f"SELECT word, theme AS community, theme_name FROM themes {own}",
             f"SELECT word_a, word_b, {material.study.settings.pairs.weight} AS weight, count AS occurrences, texts "
             f"FROM bigram_tables {own}",
         )

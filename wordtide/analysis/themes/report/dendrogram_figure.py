@@ -53,9 +53,9 @@ class Dendrogram:
                 if x - across(node.height) > text_width(support, 9) + 2:
                     canvas.text(x - 4, row - 3, support, 9, ha="right")
         record_tree(canvas, self.root)
-        for row in canvas.rows:
-            theme = self.themes[cast(int, row["theme"])] if row["word"] else None
-            row |= {
+        for cells in canvas.rows:
+            theme = self.themes[cast(int, cells["theme"])] if cells["word"] else None
+            cells |= {
                 "theme_name": theme and theme.label,
                 "theme_share": theme and theme.share,
                 "theme_terms": theme and theme.terms,

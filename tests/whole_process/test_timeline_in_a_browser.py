@@ -87,6 +87,14 @@ def shown(page, study):
     return total, len(ids)
 
 
+def framed(page, text):
+    """A page's text in a frame like a notebook's, as wide as the window."""
+    page.goto("about:blank")
+    style = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+    page.set_content(f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(text)}"></iframe>')
+    return page.frame_locator("iframe")
+
+
 def set_days(page, first, last):
     page.get_by_label("First day").fill(str(first))
     page.get_by_label("Last day").fill(str(last))
@@ -240,7 +248,7 @@ def test_back_forward_and_a_reload_keep_to_the_open_posts(page, study):
     )
     page.goto(f"{address}#methods")
     page.fill("#search", "U.S.")
-    page.locator("#found button", has_text="Posts with").first.click()
+    page.locator("#found button", has_text="its link to the seed").first.click()
     page.locator("#posts .related button").first.click()
     pair = title.inner_text()
     page.reload()
@@ -273,12 +281,10 @@ def test_back_forward_and_a_reload_keep_to_the_open_posts(page, study):
 def test_a_notebooks_frame_leaves_the_history_alone(page, study):
     with wordtide.open(study).connect() as connection:
         text = render_section(load_study(study), connection, "bursts", str)
-    frame = f'<iframe sandbox="allow-scripts" style="width: 100%; height: 900px" srcdoc="{escape(text)}">'
-    page.goto("about:blank")
-    page.set_content(frame)
+    frame = framed(page, text)
     length = page.evaluate("history.length")
-    page.frame_locator("iframe").locator(".chart .read").click()
-    expect(page.frame_locator("iframe").locator("#posts li")).to_have_count(10)
+    frame.locator(".chart .read").click()
+    expect(frame.locator("#posts li")).to_have_count(10)
     page.keyboard.press("Escape")
     assert (page.evaluate("history.length"), page.url) == (length, "about:blank")
 
@@ -341,12 +347,8 @@ def test_thirty_bursts_are_named_without_a_collision(page, study, width, least):
         | {"from": 3 * place, "to": 3 * place + 1, "words": rng.sample(words, 3), "posts": rng.randrange(900)}
         for place in range(30)
     ]
-    page.goto("about:blank")
     page.set_viewport_size({"width": width, "height": 900})
-    page.set_content(
-        f'<body style="margin: 0"><iframe style="width: 100%; height: 900px; border: 0" srcdoc="{escape(text.replace(before, as_json(data)))}">'
-    )
-    frame = page.frame_locator("iframe")
+    frame = framed(page, text.replace(before, as_json(data)))
     expect(frame.locator(".chart .bursts > g")).to_have_count(30)
     assert frame.locator(".chart .bursts > g:has(text)").count() >= least
     # A line's box is a little higher than its letters.
@@ -365,12 +367,11 @@ def test_a_copy_for_sharing_has_no_communities_and_offers_no_posts(page, study):
     with wordtide.open(study).connect() as connection:
         text = render_report(load_study(study), connection, sharing=True)
     assert data_of(text)["posts"] == {"views": []}
-    page.goto("about:blank")
-    page.set_content(f'<iframe style="width: 100%; height: 900px" srcdoc="{escape(text)}">')
-    chart = page.frame_locator("iframe").locator(".chart")
+    frame = framed(page, text)
+    chart = frame.locator(".chart")
     chart.locator(".bursts text").first.click()
     chart.locator(".main").press("Enter")
-    expect(page.frame_locator("iframe").locator("#posts")).to_be_hidden()
+    expect(frame.locator("#posts")).to_be_hidden()
     chart.get_by_label("press", exact=True).uncheck()
     told = (chart.inner_text() + chart.locator(".main").get_attribute("aria-label")).lower()
     assert [word for word in ("click", "read", "opens", "communit") if word in told] == []

@@ -26,7 +26,7 @@ const FORMS = new Map(DATA.posts.forms?.map(([word, total, forms]) => [word, { t
 function searchable(text) {
   const plain = text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\ufe0f\p{Cf}]/gu, "")
     .replace(/[’‘ʼ`]/g, "'").replaceAll("ß", "ss").replaceAll("ı", "i").replaceAll("ς", "σ");
-  return plain.replace(/(?<=\p{L})'s(?!\p{L})|[.']/gu, "").replace(/[\s\p{P}\p{Sm}\p{Sc}]+/gu, " ").trim() || plain.trim();
+  return plain.replace(/(?<=[\p{L}.])'s(?!\p{L})|[.']/gu, "").replace(/[\s\p{P}\p{Sm}\p{Sc}]+/gu, " ").trim() || plain.trim();
 }
 
 // All by which a search finds a word: itself, its forms, and what study.toml replaces with it.

@@ -21,7 +21,7 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
 
   // What is drawn or listed and opens no posts by its own name, once for each part of the page.
   function placeEntries(section, opening) {
-    const nodes = all("bdi, svg text, tbody tr > :first-child:not(:has(bdi)), [data-word]", section).filter((node) => !node.closest("blockquote, .chart"));
+    const nodes = all("bdi, svg text, tbody tr > :first-child:not(:has(bdi)), [data-word]", section).filter((node) => !node.closest("blockquote, #timeline-figure"));
     const byText = Map.groupBy(nodes, (node) => node.dataset.word ?? node.textContent.trim());
     const where = `shown in “${section.querySelector("h2")?.lastChild.textContent.trim() ?? "Summary"}”`;
     const show = (same) => {
@@ -29,6 +29,7 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
       SEARCH.close();
       const node = same.find((it) => it.getClientRects().length) ?? section, target = node.closest("[data-posts]") ?? node;
       goTo(target, node === section ? "start" : "center");
+      if (node === section) return;
       target.classList.add("sought");
       target.addEventListener("blur", () => target.classList.remove("sought"), { once: true });
     };

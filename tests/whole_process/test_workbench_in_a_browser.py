@@ -286,13 +286,14 @@ def test_a_comparison_finds_the_planted_words_and_each_opens_its_posts(page, cou
 
 
 def test_a_panel_of_the_report_opens_the_same_posts_in_the_workbench(page, count):
-    visit(page)
+    visit(page, query="river")
     page.get_by_role("button", name="Back to the report").click()
     page.locator("#top button[data-posts]").first.click()
     in_panel = number(page.locator("#posts .total").first.inner_text())
     page.get_by_role("button", name="Explore these posts").first.click()
     assert totals(page, count) == [in_panel]
     assert 0 < in_panel < count()
+    assert page.locator("#query").input_value() == address(page).get("query", "")
     page.go_back()
     expect(page.locator("#posts")).to_be_visible()
     expect(page.locator("#bench")).to_be_hidden()

@@ -59,7 +59,7 @@
         html("form", { class: "controls", onsubmit: (event) => { event.preventDefault(); apply({ ...side, query: field.value.trim() }); } }, html("b", { class: "badge" }, letter), field, html("button", { class: "action", "data-focus": `apply ${letter}` }, "Apply")),
         isRefused && BENCH.failure(total),
         BENCH.limits(side, overview, apply),
-        !isRefused && [BENCH.totalSentence(total), html("div", { class: "controls" }, BENCH.link(`Explore only ${letter}`, () => BENCH.change({ selection: side, versus: null }, { scroll: "top" })), BENCH.command(total))],
+        !isRefused && [BENCH.totalSentence(total), BENCH.notes(total.notes), html("div", { class: "controls" }, BENCH.link(`Explore only ${letter}`, () => BENCH.change({ selection: side, versus: null }, { scroll: "top" })), BENCH.command(total))],
       );
     };
     return [
@@ -132,13 +132,16 @@
     const asked = { a: selection, b: versus, every: BENCH.everyOf(view, [selection, versus], overview), limit: MOST_WORDS }, found = await ask("compare", asked);
     const names = BENCH.namesOf(selection, versus), listed = found.words.a.length + found.words.b.length;
     if (isAgainstRest(state)) names[1] = names[1].replace(versus.query, () => "the rest");
-    const outcome = `${number(found.significant)} of the ${counted(found.tested, "word")} that were tested ${found.significant === 1 ? "differs" : "differ"} by more than chance.`;
+    const outcome = found.tested
+      ? `${found.significant ? number(found.significant) : "None"} of the ${counted(found.tested, "word")} that were tested ${found.significant > 1 ? "differ" : "differs"} by more than chance. `
+      : "No word is common enough here to be tested.";
+    const aside = found.set_aside.length && `Left out, since the posts were chosen by them: ${found.set_aside.slice(0, 12).join(", ")}${found.set_aside.length > 12 ? " and others" : ""}.`;
     return [
       found.periods.length && trends(found, names, state),
-      html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), listed && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
-      html("p", { class: "guide" }, found.overlap && [found.compared, " "], found.tested && [outcome, " "], listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
-      found.tested && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names, looksOf(state)))),
-      BENCH.notes([found.tested && found.test, ...found.notes].filter(Boolean)),
+      html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), found.tested && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
+      html("p", { class: "guide" }, found.overlap && [found.compared, " "], outcome, listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
+      listed && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names, looksOf(state)))),
+      BENCH.notes([aside, ...found.notes.filter((note) => !totals.some(({ notes }) => notes.includes(note))), found.tested && `The test: ${found.test}.`].filter(Boolean)),
     ];
   };
 }

@@ -21,7 +21,7 @@
     const pieces = BENCH.marked(text, marks, (piece, from) => html("mark", { class: at && marks.length > 1 && from === at[0] ? "this" : null }, piece));
     const others = Object.entries(variables).filter(([name, value]) => value !== null && !["author", "community", "source"].includes(name));
     const facts = new Set([
-      `${BENCH.day(time.slice(0, 10))}, ${time.slice(11, 16)}`, author, community, source,
+      `${BENCH.day(time.slice(0, 10))}, ${time.slice(11, 16)}`, author, !others.some(([, value]) => value === community) && community, source,
       ...others.map(([name, value]) => `${name}: ${value}`), copies > 1 && `posted ${number(copies)} times`, linkTo(url),
     ]);
     const about = [...facts].filter(Boolean).map((fact, place) => [place && " · ", html("bdi", {}, fact)]);

@@ -112,7 +112,7 @@
     bench.hidden = !state;
     document.title = state ? `${[state.selection, state.versus].filter(Boolean).map(BENCH.titleOf).join(" against ")} · ${reportTitle}` : reportTitle;
     if (state) {
-      if (state.selection.query !== before?.selection.query) BENCH.query.field.value = state.selection.query ?? "";
+      if (!before || state.selection.query !== before.selection.query) BENCH.query.field.value = state.selection.query ?? "";
       return BENCH.draw();
     }
     whole.clear();

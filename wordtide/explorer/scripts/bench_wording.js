@@ -49,14 +49,20 @@
     ...selection, where: [...(selection.where ?? []).filter((given) => given.split("=")[0] !== variable), ...values.map((value) => `${variable}=${value}`)],
   });
 
+  // The report's title for a part of a slice, which has its name or its leading words.
+  function titleInReport(kind, { slice = "all", [kind]: own }) {
+    const fits = (side) => side[kind] === own && side.slice === slice;
+    return VIEWS.find((view) => view.kind === kind && fits(selectionAt(view.sides[0])))?.title;
+  }
+
   const TOLD = {
     slice: (name) => (name.startsWith("burst") ? BENCH.sliceTitle(name) : `Slice: ${name}`),
     word: (word) => `Word: ${BENCH.spaced(word)}`,
     pair: (words) => `Pair: ${words.map(BENCH.spaced).join(" + ")}`,
     meaning: (word) => `Studied uses of: ${word}`,
     marker: (term) => `Term: ${BENCH.spaced(term)}`,
-    theme: (theme) => `Theme ${theme}`,
-    branch: (branch) => `Branch ${branch} of the themes' tree`,
+    theme: (theme, selection) => titleInReport("theme", selection) ?? `Theme ${theme}`,
+    branch: (branch, selection) => titleInReport("branch", selection) ?? `Branch ${branch} of the themes' tree`,
     domain: (seed) => `Domain of ${BENCH.spaced(seed)}`,
     subtheme: (subtheme) => `Subtheme ${subtheme}`,
     series: ([name, other]) => `${name}, as compared with ${other}`,
@@ -75,7 +81,7 @@
     const listed = (values) => (values.length > 4 ? `${values.slice(0, 3).join(", ")} or ${values.length - 3} more` : values.join(" or "));
     return [
       ...optionsOf(others).sort(([a], [b]) => (a === "slice") - (b === "slice")).map(([key, value]) => ({
-        key, text: Object.hasOwn(TOLD, key) ? TOLD[key](value) : plain(key, value), without: lacking(key, ...(Object.hasOwn(DEPENDENTS, key) ? DEPENDENTS[key] : [])),
+        key, text: Object.hasOwn(TOLD, key) ? TOLD[key](value, selection) : plain(key, value), without: lacking(key, ...(Object.hasOwn(DEPENDENTS, key) ? DEPENDENTS[key] : [])),
       })),
       ...[...BENCH.valuesOf(selection)].map(([variable, values]) => ({
         key: "where", variable, text: `${variable}: ${listed(values.map((value) => value || "no value"))}`, without: BENCH.withValues(selection, variable, []),

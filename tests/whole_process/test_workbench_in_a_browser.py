@@ -162,7 +162,7 @@ def test_the_chart_tells_each_period_leaves_a_gap_and_narrows_to_days(page, coun
     assert chart.locator(".burst").count() == 1
     for _ in range(4):
         chart.press("ArrowRight")
-    expect(tip).to_contain_text("22–28 Mar 2021no posts")
+    expect(tip).to_contain_text("22–28 Mar 2021no data")
     chart.press("ArrowRight")
     week = ("--from", "2021-03-29", "--to", "2021-04-04")
     expect(tip).to_contain_text(

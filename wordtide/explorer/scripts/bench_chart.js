@@ -125,28 +125,28 @@
     ];
   }
 
-  function keyOf(model) {
+  function keyOf(model, isLimited) {
     const patch = (colour, opacity = 1) => html("i", { style: `background: ${colour}; opacity: ${opacity}` });
     const colour = model.series.length === 1 ? model.series[0].look.colour : PALETTE.muted;
     const hasPartial = model.periods.some((period, place) => period.is_partial && model.series.some((each) => each.points[place] && (model.show === "posts" || model.isFirm(each.points[place]))));
     return [
       model.banded.length && html("span", {}, patch(colour, 0.2), "95% interval", BENCH.explain("95% interval")),
       model.bursts.length && html("span", {}, patch(PALETTE.burst), "burst", BENCH.explain("burst")),
-      model.gaps.length && html("span", {}, patch(PALETTE.aside), "no posts to count among"),
+      model.gaps.length && html("span", {}, patch(PALETTE.aside), isLimited ? "not collected, or outside the limits" : "nothing collected"),
       model.hasThin && html("span", {}, html("i", { style: `background: ${colour}; opacity: 0.4; height: 1px` }), "thin period", BENCH.explain("thin period")),
       hasPartial && html("span", {}, hasBars(model) ? patch(colour, 0.45) : "□ ", "lacks some days"),
     ];
   }
 
   // `series` is a list of { label, look, points }, with a point or null for each period. `onDays` gets a first and a last day.
-  BENCH.chart = ({ name, onDays, height = 185, ...given }) => {
+  BENCH.chart = ({ name, onDays, isLimited, height = 185, ...given }) => {
     let model = modelOf(given), frame = null, cursor = null, anchor = null, start = null, isDragged = false;
     const { periods } = model;
     const brush = svg("g", { class: "unsaved" });
     const tip = html("div", { class: "tip", role: "status" }), key = html("div", { class: "controls key" });
 
     function tell(from, to) {
-      const told = (point) => (point ? [html("b", {}, number(point.posts)), ` of ${counted(point.of, "post")}`, point.of && [" · ", html("b", {}, BENCH.percent(point.posts / point.of))]] : "no posts to count among");
+      const told = (point) => (point?.of ? [html("b", {}, number(point.posts)), ` of ${counted(point.of, "post")} · `, html("b", {}, BENCH.percent(point.posts / point.of))] : point ? "no posts at all" : "no data");
       const summed = (points) => points.slice(from, to + 1).filter(Boolean).reduce((sum, point) => ({ posts: point.posts + (sum?.posts ?? 0), of: point.of + (sum?.of ?? 0) }), null);
       const burst = from === to && model.bursts.find((each) => each.from < model.spans[to][1] && each.to >= model.spans[from][0]);
       return [
@@ -218,7 +218,7 @@
     }
 
     function draw() {
-      BENCH.refill(key, keyOf(model));
+      BENCH.refill(key, keyOf(model, isLimited));
       frame = paint(picture, node.clientWidth || frame?.width || 1000);
       picture.append(brush);
       point(cursor, anchor);

@@ -83,7 +83,7 @@
       const narrowed = (side) => (side.from > to || side.to < from ? side : { ...side, from: side.from > from ? side.from : from, to: side.to < to ? side.to : to });
       BENCH.change({ selection: narrowed(selection), versus: narrowed(versus), view: { every: null } });
     };
-    const chartOf = (some, height) => BENCH.chart({ name, periods: found.periods, series: some, show, onDays, height });
+    const chartOf = (some, height) => BENCH.chart({ name, periods: found.periods, series: some, show, onDays, height, isLimited: true });
     const panels = isParted ? series.map((each) => [each]) : [series], charts = panels.map((some) => chartOf(some, isParted ? 110 : 185));
     const saving = (some, chart) => saveControl(() => ({
       title: [BENCH.sharedTitleOf(selection, versus) || some.map(({ label }) => label).join(" and "), name.toLowerCase()].join(": "), picture: chart.picture, draw: chart.drawnAt,

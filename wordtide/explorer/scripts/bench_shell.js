@@ -17,7 +17,7 @@
   const total = BENCH.region({ class: "summary" }, (error) => {
     below.hidden = true;
     actions.replaceChildren();
-    if (!BENCH.isRefusal(error)) return BENCH.failure(error);
+    if (!BENCH.isRefusal(error) || !/\bquery\b/i.test(error.message)) return BENCH.failure(error);
     BENCH.query.tell(error.message);
     return null;
   });
@@ -48,12 +48,17 @@
     return region.show([name, selection, own], (asking) => draw({ selection, own, set, ...asking }));
   }
 
+  function headingOf(selection) {
+    const words = [selection.word, selection.pair, selection.marker, selection.meaning].flat().filter(Boolean).map(BENCH.spaced).join(" + ");
+    return selection.query ?? (words || (BENCH.limitsOf(selection).length ? "Posts" : "All posts"));
+  }
+
   function drawOne(state) {
     const { selection, view } = state;
     const offered = BENCH.tabs.filter((each) => !each.isWhole && (each.name === view.tab || (each.isOffered?.(selection) ?? true))).sort((a, b) => (a.place ?? 9) - (b.place ?? 9));
     const chosen = offered.find(({ name }) => name === view.tab) ?? offered[0];
     heading.show(selection, async ({ ask }) => [
-      html("h2", {}, html("bdi", {}, selection.query ?? (BENCH.limitsOf(selection).length ? "Posts" : "All posts"))),
+      html("h2", {}, html("bdi", {}, headingOf(selection))),
       BENCH.limits(selection, await ask("overview"), (changed) => BENCH.change({ selection: changed })),
     ]);
     total.show(selection, async (asking) => {
@@ -152,7 +157,8 @@
   // The report's own links and menu may change the address too.
   addEventListener("hashchange", followHistory);
 
-  SIDE_ACTIONS.push((selection) => BENCH.button("Explore these posts", () => explore(selection), { class: "action save" }));
+  // The workbench counts posts with their copies. Only for a pair does `distinct` change which those are.
+  SIDE_ACTIONS.push((selection) => BENCH.button("Explore these posts", () => explore({ ...selection, distinct: selection.pair && selection.distinct }), { class: "action save" }));
   // Asking starts the server's warming. An error is told by the first part that needs the answer.
   BENCH.asked("overview", {}).catch(() => {});
   // By then the later scripts have added their tabs and actions.

@@ -33,11 +33,11 @@
     const { query } = selection, isPlain = PLAIN_WORDS.test(query ?? "") && !/\b(AND|OR|NOT)\b/.test(query);
     const ways = total.posts ? [] : [
       query && BENCH.limitsOf(selection).length && BENCH.link("the whole study", () => BENCH.change({ selection: { query } })),
-      /^\p{L}{4,}$/u.test(query ?? "") && [tryQuery(selection, `${query.slice(0, Math.max(query.length - 2, 4))}*`), ", for any word that starts so"],
+      total.of && /^\p{L}{4,}$/u.test(query ?? "") && [tryQuery(selection, `${query.slice(0, Math.max(query.length - 2, 4))}*`), ", for any word that starts so"],
     ].filter(Boolean);
     return [
       isPlain && html("p", { class: "note" }, "This finds the posts that have all these words, anywhere. For the words in a row, try ", tryQuery(selection, `"${query}"`), "."),
-      !total.posts && html("p", { class: "empty" }, query ? "Check the spelling" : "Remove a limit", ways.map((way) => [", or try ", way]), "."),
+      !total.posts && html("p", { class: "empty" }, query && total.of ? "Check the spelling" : "Remove a limit", ways.map((way) => [", or try ", way]), "."),
       !query && !BENCH.limitsOf(selection).length && overview.suggestions.length && html(
         "div", { class: "forms" }, html("span", { class: "quiet" }, "Type any word above, or try"), overview.suggestions.map((word) => tryQuery(selection, word)),
       ),

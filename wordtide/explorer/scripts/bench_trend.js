@@ -99,7 +99,8 @@
     const looks = trend.groups.map(({ value }, place) => lookOf(by, value, place));
     const seriesOf = ({ groups }) => groups.map((group, place) => ({ ...group, look: looks[place] })).filter(({ value }) => !hidden.includes(value));
     const onDays = (from, to) => BENCH.change({ selection: { ...selection, from, to }, view: { every: null } });
-    const name = BENCH.trendName(show, every), chart = BENCH.chart({ name, periods: trend.periods, series: seriesOf(trend), show, onDays });
+    const isLimited = hidden.length || BENCH.limitsOf(selection).some(({ key }) => key !== "days");
+    const name = BENCH.trendName(show, every), chart = BENCH.chart({ name, periods: trend.periods, series: seriesOf(trend), show, onDays, isLimited });
 
     const toggle = (value) => {
       const now = hidden.includes(value) ? hidden.filter((each) => each !== value) : [...hidden, value];

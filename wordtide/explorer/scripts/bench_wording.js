@@ -34,7 +34,8 @@
 
   BENCH.sliceTitle = (name) => {
     const burst = BENCH.bursts.find((each) => each.slice === name);
-    if (!burst) return { all: "All posts", bursts: "All bursts" }[name] ?? name;
+    if (name.startsWith("seed:")) return `Posts with “${BENCH.spaced(name.slice("seed:".length))}”`;
+    if (!burst) return name === "all" ? "All posts" : name === "bursts" ? "All bursts" : name;
     return `${burst.aside ? "Change in collection" : "Burst"}: ${burst.name && burst.name !== burst.period ? `${burst.name} (${burst.period})` : burst.period}`;
   };
 
@@ -56,7 +57,7 @@
   }
 
   const TOLD = {
-    slice: (name) => (name.startsWith("burst") ? BENCH.sliceTitle(name) : `Slice: ${name}`),
+    slice: (name) => (BENCH.sliceTitle(name) === name ? `Slice: ${name}` : BENCH.sliceTitle(name)),
     word: (word) => `Word: ${BENCH.spaced(word)}`,
     pair: (words) => `Pair: ${words.map(BENCH.spaced).join(" + ")}`,
     meaning: (word) => `Studied uses of: ${word}`,
@@ -68,14 +69,14 @@
     series: ([name, other]) => `${name}, as compared with ${other}`,
     "without-seed": () => "Without the seed word",
     "with-seed": () => "With a word that the study follows",
-    distinct: () => "Fields of a post together",
   };
   // What makes no sense without an option, and so goes with it.
   const DEPENDENTS = { domain: ["subtheme", "without-seed"], pair: ["series", "distinct"], word: ["distinct"], barrier: ["label", "category", "between"], slice: ["theme", "branch", "marker", "meaning"] };
 
   // All of a selection but its query, as { key, text, without: the selection that lacks it }.
   BENCH.limitsOf = (selection) => {
-    const { query, where, from, to, ...others } = selection;
+    // `distinct` chooses no posts of its own, and goes with its word or pair.
+    const { query, where, from, to, distinct, ...others } = selection;
     const lacking = (...keys) => Object.fromEntries(Object.entries(selection).filter(([key]) => !keys.includes(key)));
     const plain = (key, value) => `${key[0].toUpperCase()}${key.slice(1)}: ${[value].flat().join(", ")}`;
     const listed = (values) => (values.length > 4 ? `${values.slice(0, 3).join(", ")} or ${values.length - 3} more` : values.join(" or "));

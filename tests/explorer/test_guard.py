@@ -113,6 +113,13 @@ def test_bad_input_gets_one_message(explorer, path, body, told):
     assert told in json.loads(reply)["error"]
 
 
+def test_with_the_token_a_part_of_a_burst_is_counted_as_the_command_counts_it(explorer, finished_demo):
+    burst = command("sql", finished_demo.folder, "SELECT min(slice) FROM burst_slices").stdout.split()[-1]
+    found = explorer.ask("keeping", noun="slice", selection={"slice": burst, "query": "new*"})
+    listed = command("posts", finished_demo.folder, "--slice", burst, "--query", "new*", "--count").stdout
+    assert (found["is_exact"], found["posts"]) == (True, int(listed))
+
+
 def test_a_busy_port_and_a_study_without_results_are_refused(finished_demo, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as busy:
         refused = command("explore", finished_demo.folder, "--port", busy.getsockname()[1], code=2)

@@ -18,12 +18,13 @@ class Server:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         self.address = f"http://127.0.0.1:{self.port}"
-        command = [*WORDTIDE, "serve", folder, "--port", str(self.port)]
+        command = [*WORDTIDE, "serve", folder, "--port", str(self.port), "--explorer-port", "0"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True)
         self._session = requests.Session()
         self._session.trust_env = False
 
     def wait_until_up(self):
+        self.explorer_link = next(line for line in self.process.stdout if "explorer" in line).split()[-1]
         assert any(line.startswith("Serving") for line in self.process.stdout)
 
     def ask(self, query, **variables):

@@ -19,7 +19,7 @@ from wordtide.core.errors import UserError
 from wordtide.core.forgotten import Forgotten
 from wordtide.core.report_file import write_report
 from wordtide.explorer import pages, refreshing
-from wordtide.explorer.snapshot import open_snapshot
+from wordtide.explorer.snapshot import TABLE_STEPS, open_snapshot
 from wordtide.orchestration.forgetting import erase
 from wordtide.resources.warehouse import Warehouse
 
@@ -63,7 +63,7 @@ def made(tmp_path_factory):
         sources={"posts": {"paths": ["*.csv"], "variables": {"party": "party"}}},
         slices={"spring": {"to": date(2021, 3, 10), "where": {"party": ["red", "blue"]}}},
         measures={"rain": {"query": "rain"}},
-        **FEW_RESAMPLES | {"themes": FEW_RESAMPLES["themes"] | {"days": [date(2021, 3, 3)]}},
+        **FEW_RESAMPLES,
     )
     make(folder)
     return folder
@@ -112,7 +112,6 @@ def test_what_is_kept_holds_the_posts_that_were_shown(study, requests_made):
         explorer.save("keep_comparison", name="turn", slice_b="wet", **SIDES)
         with pytest.raises(UserError, match=r"has measures\.rain already"):
             explorer.save("keep", noun="measure", name="rain", selection=narrow)
-        assert explorer.ask("keeping", noun="slice", selection={"slice": "day-2021-03-03"})["is_exact"]
         with pytest.raises(UserError, match="no query can name"):
             explorer.save("keep", noun="slice", name="pair", selection={"pair": ["rain", "river"]})
     assert len(requests_made) == 3
@@ -189,7 +188,7 @@ def test_a_page_is_answered_from_its_own_results_until_they_are_erased(study, mo
         with Warehouse(study).writing():
             status = explorer.post("status")
         assert (status["results"], status["is_being_written"], count(explorer)) == (first, True, old)
-        make(study)
+        make(study, *(step.name for step in TABLE_STEPS))
         assert count(explorer) == old + len(ids(more, "flood") & ids(more, "bank")) > old
         explorer.results = first
         assert count(explorer) == old

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import dagster as dg
 import pytest
+from helpers.exploring import Explorer
 from helpers.fake_services import FakeRss, story
 from helpers.serving import eventually, serving
 from helpers.studies import every_table, make, process, rows, write_posts, write_settings
@@ -46,9 +47,9 @@ def test_a_served_study_keeps_itself_current_and_survives_being_killed(tmp_path)
             for line in Path("/proc/net/tcp").read_text().splitlines()
             if line.split()[3] == "0A"
         ]
-        assert [address for address in listening if address.endswith(f":{server.port:04X}")] == [
-            f"0100007F:{server.port:04X}"
-        ]
+        explorer = Explorer(server.explorer_link)
+        for port in (f":{server.port:04X}", f":{int(explorer.address.rpartition(':')[2]):04X}"):
+            assert [address for address in listening if address.endswith(port)] == [f"0100007F{port}"]
         assert "being served already" in process("serve", folder, "--port", server.port + 1, code=2).stderr
         # What `run` made while the server was down.
         eventually(
@@ -60,6 +61,7 @@ def test_a_served_study_keeps_itself_current_and_survives_being_killed(tmp_path)
 
         write_posts(folder / "a" / "dropped.csv", posts(range(10, 14), "purple walrus"))
         eventually(lambda: reported(folder, "walrus"))
+        assert explorer.ask("keeping", noun="measure", selection={"query": "walrus"})["posts"] == 4
 
         write_posts(folder / "b" / "older.csv", posts(range(-2, 3), "green heron"))
         sources["b"] = {"paths": ["b"]}

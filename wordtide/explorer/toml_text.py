@@ -6,7 +6,7 @@ new key below the comments that explain the next table.
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from difflib import SequenceMatcher
@@ -135,7 +135,7 @@ def _changed(text: str, keys: tuple[str, ...], value: Any) -> str:
             return _appended(text, f"[{dotted(keys)}]", [value])
         if len(inner) > 1:
             return _appended(text, f"[{dotted(keys[:-1])}]", [{keys[-1]: value}])
-    blocks[place] = block._replace(body=_edited(block.body, {inner: value}))
+    blocks[place] = block._replace(body=_edited(block.body, [(inner, value)]))
     return _joined(blocks)
 
 
@@ -150,16 +150,16 @@ def _appended(text: str, heading: str, tables: list[dict[str, Any]]) -> str:
 def _with_tables(blocks: list[_Block], own: list[int], old: list[Any], new: list[Any]) -> str:
     """An array of tables, in which each entry that stays keeps its lines."""
     heading = f"[[{dotted(blocks[own[0]].keys)}]]"
-    spelled = [[repr(sorted(entry.items())) for entry in entries] for entries in (old, new)]
+    before, after = ([repr(sorted(entry.items())) for entry in entries] for entries in (old, new))
     last: list[Any] = []
-    for _, start, end, new_start, new_end in SequenceMatcher(None, *spelled).get_opcodes():
+    for _, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
         entries, more = new[new_start:new_end][: end - start], new[new_start:new_end][end - start :]
         for at, entry in zip_longest(range(start, end), entries):
             block = blocks[own[at]]
             if entry is None:
                 blocks[own[at]] = block._replace(heading="", body="")
             else:
-                changes = {(key,): entry.get(key) for key in old[at] | entry}
+                changes = [([key], entry.get(key)) for key in old[at] | entry]
                 blocks[own[at]] = block._replace(body=_edited(block.body, changes))
         if end == len(old):
             last += more
@@ -171,8 +171,8 @@ def _with_tables(blocks: list[_Block], own: list[int], old: list[Any], new: list
     return _appended(_joined(blocks), heading, last)
 
 
-def _edited(body: str, changes: dict[tuple[str, ...], Any]) -> str:
-    for keys, value in changes.items():
+def _edited(body: str, changes: Iterable[tuple[Keys, Any]]) -> str:
+    for keys, value in changes:
         document = tomlkit.parse(body)
         table: Any = document
         depth = 0

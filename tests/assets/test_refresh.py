@@ -127,8 +127,9 @@ def test_a_post_outside_the_bursts_leaves_their_pairs_and_tests_alone(study):
                 "report",
             },
         ),
+        ({"figures": {"width": "column", "colours": {"source": {"north": "teal"}}}}, {"report"}),
     ],
-    ids=["title", "schedule", "memory", "alpha", "review"],
+    ids=["title", "schedule", "memory", "alpha", "review", "figures"],
 )
 @pytest.mark.slow
 def test_a_setting_remakes_only_what_reads_it(study, change, steps):

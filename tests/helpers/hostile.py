@@ -81,6 +81,13 @@ def write_hostile_study(parent, **settings):
         meaning={"min_words": 100, "dimensions": 8, "min_count": 1, "min_uses": 10, "main_language": False},
         axes={"shipped": [], "maps": 0, "own": {"who": {"plus": ["zqauthor2"], "minus": ["river"]}}},
         barriers={"classifiers": {"models": ["naive_bayes"], "barriers": ["geographic"], "min_events": 30}},
+        figures={
+            "colours": {"community": {COMMUNITIES[0]: "#123456", "zqpage gone": "red"}},
+            "named": {
+                "themes-of-all": {"title": f"Themes of zqauthor1 {MARKUP}{ESCAPES}"},
+                "zqpage-one-by-day": {"width": 100},
+            },
+        },
         **settings,
     )
     return folder

@@ -131,6 +131,21 @@ def test_a_trend_is_saved_with_the_numbers_and_the_colours_of_the_same_measure(s
     assert ticks[-2] < saved.filter(pl.col("group") != "high")["matching"].max() <= ticks[-1]
 
 
+def test_a_day_without_posts_has_a_count_of_zero_and_no_share(snapshot):
+    def days(show):
+        trend = {
+            "selection": {"query": "flood", "slice": "seed:bank"},
+            "by": "ward",
+            "every": "day",
+            "show": show,
+        }
+        return numbers(figure_file(snapshot, FileAsked(trend=trend, format="csv")).content.decode())
+
+    counts, shares = days("posts"), days("share")
+    assert 0 < counts["share"].null_count() == (counts["posts"] == 0).sum() == len(counts) - len(shares)
+    assert counts["matching"].sum() == shares["matching"].sum() > 0
+
+
 def saved(page, kind):
     with page.expect_download() as download:
         page.locator(".figure-dialog").get_by_role("button", name=kind).click()

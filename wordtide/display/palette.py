@@ -3,11 +3,10 @@
 INK, MUTED, RULE, BASELINE = "#1d2733", "#5b6672", "#dde2e7", "#f0603c"
 BURST, BURST_EDGE, SET_ASIDE, UNKNOWN = "#fdf0cf", "#8a5a00", "#e9ebee", "#b9c0c8"
 ROSE, FELL = "#b4472a", "#27496d"
-# Any two stay apart with each kind of colour blindness, and the first few in grey print too. See `colour_distance`.
+# Any two stay apart with each kind of colour blindness, and neighbours in grey print too. See `colour_distance`.
 GROUPS = ("#27496d", "#d6a800", "#00874e", "#ae68af", "#6b3a10", "#50b1ff", "#7f34dd", "#111111")
 # An estimate that is no group's, and its interval.
 ESTIMATE, INTERVAL = GROUPS[0], "#6f9fc4"
-SOURCES = GROUPS[:6]
 # Okabe and Ito's colours for colour-blind readers, with two of Paul Tol's in place of yellow and black.
 SUBTHEMES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#332288", "#882255")
 _SMALL_SUBTHEMES = "#7d8791"

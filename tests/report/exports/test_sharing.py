@@ -244,6 +244,10 @@ def test_no_byte_of_a_shared_folder_names_a_post_or_a_person(study):
         assert re.fullmatch(r"[\w.+-]+", path.name)
         if path.suffix in (".svg", ".gexf", ".graphml"):
             assert not ElementTree.parse(path).findall(".//{*}img")
+    pictures = {path.stem for path in shared.glob("figures/*.svg")}
+    assert {path.stem for path in shared.glob("figures/*.csv")} == pictures
+    [tree] = shared.glob("figures/*-themes-of-all.svg")
+    assert "Themes of (name-" in tree.read_text("utf-8")
     assert (study / "exports" / "tables" / "raw_posts.csv").exists()
     assert not (shared / "tables" / "raw_posts.csv").exists()
     assert pl.read_parquet(shared / "tables" / "timeline.parquet").equals(wordtide.open(study).timeline)

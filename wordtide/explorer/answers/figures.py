@@ -104,12 +104,13 @@ def keep_figure(snapshot: Snapshot, asked: FigureAsked, edit: Edit) -> str:
         snapshot.study.settings.figures.model_copy(update={"named": {}})
     )
     width = next((name for name, size in NAMED_WIDTHS.items() if size == asked.width), asked.width)
-    for key, value, default in (
+    fields: list[tuple[str, object, object]] = [
         ("title", asked.title, usual.title),
         ("width", width, usual.width),
         ("font_size", asked.font_size, usual.font_size),
         ("note", asked.note, usual.has_note),
-    ):
+    ]
+    for key, value, default in fields:
         if value is not None:
             written = int(value) if isinstance(value, float) and value.is_integer() else value
             edit.set(("figures", "named", asked.name, key), None if value == default else written)

@@ -66,7 +66,7 @@ def gather(reader: Reader) -> BurstsContent:
     if days:
         zoom = _zoom(reader, days[0].day, days[-1].day)
         figure = Timeline(
-            posts, baseline, _sources(reader, len(palette.SOURCES)), reader.bursts, zoom, reader.looks
+            posts, baseline, _sources(reader, len(palette.GROUPS)), reader.bursts, zoom, reader.looks
         )
     return BurstsContent(
         figure=figure,

@@ -40,7 +40,8 @@ class WordScatter:
             (x, y), label = place(share, share), f"{100 * share:.10f}".rstrip("0").rstrip(".") + "%"
             canvas.line([x, x], [_TOP, bottom], RULE, 0.7)
             canvas.line([_LEFT, width], [y, y], RULE, 0.7)
-            canvas.text(min(x, width - 18), bottom + 15, label if share else "0", 11, ha="center")
+            if not share or x - text_width(label, 11) / 2 > _LEFT + _GUTTER - 4:
+                canvas.text(min(x, width - 18), bottom + 15, label if share else "0", 11, ha="center")
             canvas.text(_LEFT - 5, y + 4, label if share else "0", 11, ha="right")
         canvas.line([_LEFT + _GUTTER, width - 8], [bottom - _GUTTER, _TOP], MUTED, 0.7)
         canvas.text(0, 14, f"↑ {_axis_title(self.sides[1], width)}", 12, INK, weight="bold")

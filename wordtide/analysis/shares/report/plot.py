@@ -76,8 +76,8 @@ class Scale(NamedTuple):
         points = [point for line in lines for point in line.points]
         if points[0].is_count:
             # No step is less than one post.
-            highest = max(most_steps, *(point.matching for point in points))
-            return cls.up_to(highest, 0, most_steps)._replace(is_count=True)
+            most = max(most_steps, *(point.matching for point in points))
+            return cls.up_to(most, 0, most_steps)._replace(is_count=True)
         shares = sorted(point.share for point in points)
         firm = [point for point in points if not point.is_thin and point.share]
         highest = max([shares[(len(shares) - 1) * 19 // 20], *(point.share for point in firm)]) or shares[-1]

@@ -1,6 +1,7 @@
 """The explorer's trend of a selection, drawn as a measure's shares are."""
 
 from collections.abc import Collection, Mapping
+from math import nan
 from typing import Any
 
 from wordtide.analysis.shares.report import captions
@@ -68,6 +69,7 @@ def trend_figure(
 
 
 def _points(group: Mapping[str, Any], periods: list[Mapping[str, Any]], *, is_count: bool) -> list[Point]:
+    """A period that was collected but has no posts has a count of 0, and no share."""
     return [
         Point(
             place,
@@ -75,14 +77,14 @@ def _points(group: Mapping[str, Any], periods: list[Mapping[str, Any]], *, is_co
             days["last_day"],
             point["of"],
             point["posts"],
-            point["share"],
+            nan if point["share"] is None else point["share"],
             point["low"],
             point["high"],
             days["is_partial"],
             is_count=is_count,
         )
         for place, (days, point) in enumerate(zip(periods, group["points"], strict=True))
-        if point
+        if point and (is_count or point["of"])
     ]
 
 

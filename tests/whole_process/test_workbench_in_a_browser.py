@@ -265,6 +265,11 @@ def test_a_comparison_finds_the_planted_words_and_each_opens_its_posts(page, cou
     ]
     assert page.locator(".comparing .line").count() == 2
     assert page.locator(".telling tbody tr:first-child th").all_inner_texts() == ["sandbags", "insurance"]
+    page.locator(".comparing").get_by_role("button", name="Save figure").click()
+    drawn = saved_rows(page, page.get_by_role("dialog").get_by_role("button", name="CSV"))
+    in_north = [int(row["posts"] or 0) for row in drawn if row["selection"] == f"area: {NORTH}"]
+    assert sum(in_north) == count("--query", "flood*", "--where", f"area={NORTH}")
+    page.keyboard.press("Escape")
     page.get_by_role("button", name="sandbags").click()
     north = count("--query", "sandbags", "--where", f"area={NORTH}")
     expect(page.locator("#posts .total")).to_have_text([f"{north} posts", "0 posts"])

@@ -45,7 +45,7 @@ def profiled(*, copies=0, authors=40, top_author=6):
 
 def test_the_lead_tells_the_largest_burst_and_which_posts_it_is_of():
     assert opened(small_tables(), query="bank").lead == (
-        "Of 1,430 posts from 1–10 Mar 2024, the 430 found by the search “bank” flared up twice, "
+        "Of 1,430 posts (1–10 Mar 2024), the 430 found by the search “bank” flared up twice, "
         "most of all during 9–10 Mar 2024."
     )
 

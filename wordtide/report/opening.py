@@ -78,7 +78,7 @@ def _lead(reader: Reader, volume: _Volume, top: BurstStory | None) -> str:
     totals = totals_of(reader)
     posts = f"{volume.posts:,} {_posts(reader, 'post' if volume.posts == 1 else 'posts')}"
     if volume.posts < totals.kept and _posts(reader, ""):
-        posts = f"Of {totals.kept:,} posts from {totals.period}, the {_posts(reader, f'{volume.posts:,}')}"
+        posts = f"Of {totals.kept:,} posts ({totals.period}), the {_posts(reader, f'{volume.posts:,}')}"
     else:
         posts = f"The {posts}, {totals.period}," if _posts(reader, "") else f"The {posts} of {totals.period}"
     if top is None:

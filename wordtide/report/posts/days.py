@@ -6,7 +6,6 @@ cell where in that order its first missing post stands. A view's posts before th
 that `wordtide posts --sample` draws first.
 """
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -45,6 +44,7 @@ class Days:
                 f"FROM tokens WHERE {finder.condition(self._selection)}"
             ).pl(),
         )
+        self._community_count = reader.number("SELECT count(DISTINCT community) FROM timeline_posts")
         self._communities = self._switched()
         switches = pl.DataFrame({"community": self._communities}, {"community": pl.String})
         reader.connection.register("switches", switches.with_row_index("switch"))
@@ -62,9 +62,9 @@ class Days:
             "SELECT community, count(DISTINCT (source, day)) FROM timeline_posts GROUP BY community "
             f"ORDER BY count(*) DESC, community LIMIT {_SWITCHES[-1][0]}"
         ).fetchall()
-        self._community_count = self._reader.number("SELECT count(DISTINCT community) FROM timeline_posts")
         pairs = self._reader.number("SELECT count(DISTINCT (source, community)) FROM timeline_posts")
         sources = self._reader.number("SELECT count(DISTINCT source) FROM timeline_posts")
+        # Where each source is one community, the sources' switches are theirs.
         if self._community_count < 2 or pairs == sources == self._community_count:
             return []
         names, cells = [], 0
@@ -139,7 +139,7 @@ class Days:
 
 def _can_be_named(community: str) -> bool:
     """Whether `--where community=` takes it as it is. It reads "1.0" as 1, and "(no value)" as none."""
-    given: Sequence[str] = named_values(community.strip())
+    given = named_values(community.strip())
     return not community or fold_all("community", given) == fold_all("community", [community])
 
 

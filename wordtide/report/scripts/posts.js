@@ -5,35 +5,6 @@ const SAMPLE = 10, EXCERPT = 420;
 const SIDE_ACTIONS = [], SIDE_MAKERS = [];
 const panel = document.getElementById("posts");
 
-// A selection is the options of `wordtide posts`: { slice: "all", where: ["party=D"], distinct: true }.
-const TWO_WORDS = ["pair", "series", "between"], FLAGS = ["distinct", "without-seed", "with-seed"];
-const optionsOf = (selection) => Object.entries(selection).filter(([, value]) => ![null, undefined, false, ""].includes(value));
-
-function commandOf(selection) {
-  // A line break, or a mark that turns the text, is spelt out: what is read must be what is run.
-  const UNSEEN = /([\p{Cc}\u2028-\u202e\u2066-\u2069])/u;
-  const spelt = (sign) => `$'${[...new TextEncoder().encode(sign)].map((byte) => `\\x${byte.toString(16).padStart(2, "0")}`).join("")}'`;
-  const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : word.split(UNSEEN).map((run, place) => (place % 2 ? spelt(run) : `'${run.replaceAll("'", `'"'"'`)}'`)).join(""));
-  const words = optionsOf(selection).flatMap(([name, value]) => {
-    if (value === true) return `--${name}`;
-    return TWO_WORDS.includes(name) ? [`--${name}`, value] : [value].flat().map((each) => [`--${name}`, each]);
-  });
-  return ["wordtide posts DIR", ...words.flat().map(String).map(quoted)].join(" ");
-}
-
-function paramsOf(selection) {
-  return String(new URLSearchParams(optionsOf(selection).flatMap(([name, value]) => [value].flat().map((each) => [name, each]))));
-}
-
-function selectionFrom(params) {
-  const given = new URLSearchParams(params), names = [...given.keys()].filter((name) => /^[a-z][a-z-]*$/.test(name));
-  const valueOf = (name) => {
-    if (["where", ...TWO_WORDS].includes(name)) return given.getAll(name);
-    return FLAGS.includes(name) || (["theme", "subtheme", "branch"].includes(name) ? Number(given.get(name)) : given.get(name));
-  };
-  return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
-}
-
 // A post of the file. Its marks count characters there, and JavaScript's strings count halves of emoji.
 function postOf([place, copies, ...marks]) {
   const [text, source, id, time, author, community] = DATA.posts.posts[place];
@@ -89,7 +60,7 @@ function postItem({ text, marks = [], source, id, time, author, community, copie
 
 function sampleNote({ units, sample = [] }) {
   if (sample.length >= units) return units > 1 ? "These are all." : "";
-  const drawn = `A random ${number(sample.length)} of them, drawn with seed ${DATA.posts.seed}.`;
+  const drawn = `A random ${number(sample.length)} of them, drawn with the random seed ${DATA.posts.seed}.`;
   if (sample.length >= 3) return drawn;
   return sample.length ? `${drawn} This file has room for no more.` : "This file has no room for a random sample of them.";
 }
@@ -182,71 +153,6 @@ function madeView(title, given) {
 const totalOf = (place) => DATA.posts.sides[VIEWS[place].sides[0]][2];
 const openView = (place) => TRAIL.open(viewOf(place));
 const openPosts = (title, sides) => TRAIL.open(madeView(title, sides));
-
-// Each view that is opened is an entry in the browser's history, so that Back takes one step and not the whole page.
-// The address names selections, since a view's number is another after the next run. A notebook's history is left alone.
-const TRAIL = (() => {
-  const PREFIX = "#posts?", views = [];
-  const addressOf = (selections) => PREFIX + selections.map(paramsOf).join(";");
-  const addressOfView = (view) => addressOf(view.sides.map((side) => side.selection));
-  const isAtPosts = () => !DATA.inNotebook && location.hash.startsWith(PREFIX);
-  // The history moves only some time after it is asked to.
-  let depth = 0, isLeaving = false;
-
-  const record = (how, step) => history[how]({ depth: step, title: views[step].title }, "", addressOfView(views[step]));
-
-  function open(view) {
-    depth += 1;
-    views[depth] = view;
-    if (!DATA.inNotebook && !isLeaving) record("pushState", depth);
-    showView(view);
-  }
-
-  function viewAt(address, title) {
-    const selections = address.slice(PREFIX.length).split(";").map(selectionFrom), wanted = addressOf(selections);
-    const places = [...VIEWS.keys()].filter((place) => addressOf(VIEWS[place].sides.map((side) => selectionAt(side))) === wanted);
-    const place = places.find((it) => VIEWS[it].title === title) ?? places[0];
-    return place === undefined ? madeView(title, selections.map((selection) => ({ selection }))) : viewOf(place);
-  }
-
-  function follow() {
-    if (isLeaving) {
-      isLeaving = false;
-      for (let step = 1; step <= depth; step += 1) record("pushState", step);
-    } else if (isAtPosts()) {
-      const { title, depth: recorded } = history.state ?? {};
-      depth = recorded ?? depth + 1;
-      if (!views[depth] || addressOfView(views[depth]) !== location.hash) views[depth] = viewAt(location.hash, title);
-      if (!recorded) record("replaceState", depth);
-      showView(views[depth]);
-    } else {
-      depth = 0;
-      panel.close();
-    }
-  }
-
-  function start() {
-    addEventListener("popstate", follow);
-    if (!isAtPosts()) return;
-    if (history.state?.depth) return follow();
-    // A link from elsewhere: the page goes under it, for Back and Close to come to.
-    const view = viewAt(location.hash);
-    history.replaceState(null, "", location.href.split("#")[0]);
-    open(view);
-  }
-
-  panel.addEventListener("close", () => {
-    if (panel.open) return;
-    if (isAtPosts() && depth && !isLeaving) {
-      isLeaving = true;
-      history.go(-depth);
-    }
-    depth = 0;
-  });
-  // By then the later scripts have added their makers and actions.
-  if (!DATA.inNotebook && DATA.posts.sides) setTimeout(start);
-  return { open, get depth() { return depth; }, back: () => (DATA.inNotebook ? showView(views[--depth]) : history.back()) };
-})();
 
 document.addEventListener("click", (event) => {
   const target = event.target.closest("[data-posts]");

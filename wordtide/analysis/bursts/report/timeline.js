@@ -306,12 +306,13 @@ if (DATA.timeline) {
     const toggle = button("Communities", () => { toggle.ariaExpanded = fold.hidden; fold.hidden = !fold.hidden; });
 
     function list() {
-      const found = switches.filter(({ way }) => way.includes(searchable(field?.value ?? ""))), listed = found.slice(0, MOST_LISTED);
+      const wanted = searchable(field ? field.value.replace(/^\s*\/?r\//i, "") : "");
+      const found = switches.filter(({ way }) => way.includes(wanted)), listed = found.slice(0, MOST_LISTED);
       for (const it of switches) it.node.hidden = !listed.includes(it) && !it.box.checked;
       rest.textContent = [
         !found.length && "None with a switch has that name.",
         found.length > listed.length && `Type to find ${number(found.length - listed.length)} more.`,
-        unswitched && `Smaller ones (${number(unswitched)}) count under “All communities”, and ${DATA.live ? "the explorer" : "wordtide explore"} shows each alone.`,
+        unswitched && `Smaller ones (${number(unswitched)}) count under “All communities”, and ${DATA.live ? "Explore" : "the command “wordtide explore”"} shows each alone.`,
       ].filter(Boolean).join(" ");
     }
 

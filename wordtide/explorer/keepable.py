@@ -159,13 +159,23 @@ def _own_query(study: Study, selection: Selection) -> str:
 
 
 def _word_group(study: Study, connection: duckdb.DuckDBPyConnection, selection: Selection) -> dict[str, Any]:
-    """A refresh numbers themes and subthemes anew, so a measure names one by its strongest word."""
+    """A refresh numbers themes anew, so a measure names one by its given name or its strongest word."""
     if selection.kind == "theme":
         if selection.slice != "all":
             raise UserError(
                 "A measure can be one of the themes of all posts, and not one of another slice's."
             )
-        words = "SELECT word FROM themes WHERE slice = 'all' AND theme = $1 ORDER BY weight DESC, texts DESC, word"
+        named = (
+            "SELECT theme_name FROM theme_shares WHERE slice = 'all' AND theme = $1 AND theme_name NOT NULL"
+        )
+        for (name,) in connection.execute(named, [selection.number]).fetchall():
+            return {"theme": name}
+        # A word that is also the name of another theme would be read as that.
+        words = (
+            "SELECT word FROM themes WHERE slice = 'all' AND theme = $1 AND word NOT IN "
+            "(SELECT lower(theme_name) FROM theme_shares WHERE theme_name NOT NULL) "
+            "ORDER BY weight DESC, texts DESC, word"
+        )
         return {"theme": _first_word(study, connection, words, selection.number)}
     table = {"domain": selection.words[0]}
     if selection.number is not None:

@@ -16,7 +16,7 @@ import duckdb
 
 from wordtide.assets import STEPS
 from wordtide.assets.refresh import code_of, steps_for
-from wordtide.core.capacity import OPERATIONAL
+from wordtide.core.capacity import OPERATIONAL, Capacity
 from wordtide.core.errors import UserError
 from wordtide.core.fingerprint import fingerprint
 from wordtide.core.section import WordList
@@ -120,7 +120,8 @@ class Snapshot:
         self.scratch = Path(tempfile.mkdtemp(prefix="wordtide-"))
         """A private folder for files that last as long as the snapshot."""
         self.remove_scratch = weakref.finalize(self, rmtree, self.scratch, ignore_errors=True)
-        self._database = bounded_connection(self.scratch, None)
+        memory = study.settings.memory
+        self._database = bounded_connection(self.scratch, Capacity.of(memory) if memory else None)
         # A table that is newer than a frozen result is there, and empty.
         catalog.create_views(self._database, self.warehouse.folder, TABLES)
         self.study = study.with_forms(self._database)

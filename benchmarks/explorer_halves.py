@@ -34,18 +34,17 @@ def main(folder: Path) -> None:
         deltas = contrast(snapshot, (a, b), [], Change(cluster=cluster)).changes.deltas
         return int(deltas["significant"].sum()), len(deltas)
 
-    print(
-        "| Query | Posts | Words tested | False, in each split | As independent posts | Real |\n"
-        + "|---" * 6
-        + "|"
-    )
+    print("| Query | Posts | Words tested | False, in each split | As independent posts | Real |")
+    print("|---" * 6 + "|")
     for query in QUERIES:
         rows = rows_of(snapshot, named(snapshot, {"query": query}))
         halves = [(random.permutation(author.max() + 1) % 2 == 0)[author] for _ in range(SPLITS)]
         false, tested = zip(*(significant(rows & half, rows & ~half) for half in halves), strict=True)
         plain = [significant(rows & half, rows & ~half, cluster=False)[0] for half in halves[:PLAIN_SPLITS]]
         cells = query, f"{rows.sum():,}", f"{tested[0]:,}", list(false), plain
-        print("", *cells, significant(rows & first, rows & second)[0], "", sep=" | ", flush=True)
+        print(
+            f"| {' | '.join(map(str, cells))} | {significant(rows & first, rows & second)[0]} |", flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ and none is asked for twice. The plain scan is DuckDB on the study's files, with
 day, and fifty random posts with their text. It finds no hits, so it does less. It needs Linux.
 """
 
+import os
 import signal
 import subprocess
 import sys
@@ -17,7 +18,6 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-import psutil
 import requests
 from corpus import write_corpus
 
@@ -33,10 +33,15 @@ class Cost(NamedTuple):
     cpu: float
 
 
-def timed(process: psutil.Process, work: Callable[..., Any], *arguments: object) -> tuple[Cost, Any]:
-    start, cpu = time.perf_counter(), sum(process.cpu_times()[:2])
+def cpu_of(process: int) -> float:
+    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def timed(process: int, work: Callable[..., Any], *arguments: object) -> tuple[Cost, Any]:
+    start, cpu = time.perf_counter(), cpu_of(process)
     result = work(*arguments)
-    return Cost(time.perf_counter() - start, sum(process.cpu_times()[:2]) - cpu), result
+    return Cost(time.perf_counter() - start, cpu_of(process) - cpu), result
 
 
 def queries(snapshot: Snapshot) -> Iterator[tuple[str, list[str]]]:
@@ -76,7 +81,7 @@ def plain_scan(snapshot: Snapshot, query: str) -> int:
         return sum(posts for (posts,) in connection.sql("SELECT count(*) FROM found GROUP BY day").fetchall())
 
 
-def measure(snapshot: Snapshot, server: psutil.Process, link: str) -> None:
+def measure(snapshot: Snapshot, server: int, link: str, started: float) -> None:
     address, token = link.split("/?token=")
     session = requests.Session()
     session.trust_env = False
@@ -92,57 +97,42 @@ def measure(snapshot: Snapshot, server: psutil.Process, link: str) -> None:
         ask("concordance", selection={"query": query})
         return ask("trend", selection={"query": query})["posts"]
 
-    for label, work in {
-        "The first answer": first_look,
-        "All warm": lambda _: wait_until_idle(server),
-    }.items():
-        work("wordtide")
-        print(
-            f"{label} after {time.time() - server.create_time():.1f} s, {sum(server.cpu_times()[:2]):.1f} s of CPU"
-        )
+    first_look("wordtide")
     print(
-        "\n| Query | Posts | Seconds | Slowest | CPU | Plain scan | Its CPU | Ratio of CPU |\n"
-        + "|---" * 8
-        + "|"
+        f"The first answer came after {time.perf_counter() - started:.1f} s, and {cpu_of(server):.1f} s of CPU."
     )
+    while timed(server, time.sleep, 0.5)[0].cpu > 0.02:
+        pass
+    print(
+        f"The page and all else were ready after {time.perf_counter() - started:.1f} s, and {cpu_of(server):.1f} s."
+    )
+    print("\n| Query | Posts | Seconds | Slowest | CPU | Plain scan | Its CPU | Ratio of CPU |")
+    print("|---" * 8 + "|")
     slowest = 0.0
     for kind, some in list(queries(snapshot)):
         own, found = zip(*(timed(server, first_look, query) for query in some), strict=True)
-        plain, posts = timed(psutil.Process(), plain_scan, snapshot, some[0])
+        plain, posts = timed(os.getpid(), plain_scan, snapshot, some[0])
         if posts != found[0]:
             sys.exit(f"{some[0]}: the explorer found {found[0]:,} posts, and the plain scan {posts:,}.")
         seconds, cpu = zip(*own, strict=True)
         figures = median(seconds), max(seconds), median(cpu), *plain, plain.cpu / own[0].cpu
-        print(
-            "",
-            kind,
-            f"{median(found):,}",
-            *(f"{figure:.2f}" for figure in figures),
-            "",
-            sep=" | ",
-            flush=True,
-        )
+        cells = kind, f"{median(found):,}", *(f"{figure:.2f}" for figure in figures)
+        print(f"| {' | '.join(cells)} |", flush=True)
         slowest = max(slowest, *seconds)
-    peak = next(
-        line for line in Path(f"/proc/{server.pid}/status").read_text().splitlines() if "VmHWM" in line
-    )
+    peak = int(Path(f"/proc/{server}/status").read_text().partition("VmHWM:")[2].split()[0])
     print(
-        f"\nThe slowest took {slowest:.2f} s, for a target of {TARGET:g}. Peak memory {int(peak.split()[1]) / 1e6:.2f} GB."
+        f"\nThe slowest took {slowest:.2f} s, for a target of {TARGET:g}. The server's peak: {peak / 1e6:.2f} GB."
     )
-
-
-def wait_until_idle(server: psutil.Process) -> None:
-    while server.cpu_percent(0.5) > 5:
-        pass
 
 
 def main(folder: Path) -> None:
+    started = time.perf_counter()
     with subprocess.Popen(
         [*WORDTIDE, "explore", folder, "--port", "0"], stdout=subprocess.PIPE, text=True
     ) as server:
         try:
             link = next(line.strip() for line in server.stdout if "?token=" in line)
-            measure(open_snapshot(folder), psutil.Process(server.pid), link)
+            measure(open_snapshot(folder), server.pid, link, started)
         finally:
             server.send_signal(signal.SIGINT)
 

@@ -10,7 +10,7 @@ from math import log2
 import numpy as np
 import polars as pl
 import pytest
-from helpers.mixed_study import GAP, WORDS, mixed_study
+from helpers.mixed_study import GAP, WORDS, Asker, mixed_study
 from polars.testing import assert_frame_equal
 
 from wordtide.core.errors import UserError
@@ -134,6 +134,23 @@ def test_every_answer_counts_the_posts_that_the_command_lists(ask, selection):
     assert sum(point["posts"] for group in trend["groups"] for point in group["points"] if point) == len(
         listed
     )
+
+
+def test_the_demos_themes_domains_and_bursts_count_as_the_command_does(finished_demo):
+    ask = Asker(finished_demo.folder)
+    [(burst, marker)] = ask.sql(
+        "SELECT slice, word FROM burst_terms WHERE place = 1 ORDER BY slice LIMIT 1"
+    ).rows()
+    seed = ask("overview")["seeds"][0]
+    for selection in [
+        {"theme": 1, "query": "the OR a"},
+        {"domain": seed, "without-seed": True, "slice": burst},
+        {"marker": marker, "slice": burst, "query": "NOT the"},
+        {"with-seed": True, "query": "the"},
+    ]:
+        trend = ask("trend", selection=selection, by="source")
+        assert 0 < trend["posts"] == len(ask.listed(selection)) < trend["of"]
+        assert ask("concordance", selection=selection, fold=False)["lines"] >= trend["posts"]
 
 
 def test_posts_come_in_the_commands_random_order_with_their_variables(ask):

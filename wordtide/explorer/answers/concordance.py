@@ -16,8 +16,9 @@ from wordtide.explorer.reading.index import author_order, index_of, random_order
 from wordtide.explorer.reading.lines import Lines, digest, folded, forms_of, hits_of, page_of, search_of
 from wordtide.explorer.reading.quoting import Quoted, quoted
 from wordtide.explorer.reading.search import Spans
-from wordtide.explorer.reading.selecting import as_json, named, narrowed, rows_of, terms_of
+from wordtide.explorer.reading.selecting import as_json, limited, named, narrowed, rows_of, terms_of
 from wordtide.explorer.snapshot import Snapshot
+from wordtide.ingest.query.tree import AnyOf
 
 Sort = Literal["time", "latest", "random", "hit", "left", "right", "author", "community"]
 # The characters on each side of a hit.
@@ -145,9 +146,10 @@ def _forms(snapshot: Snapshot, selection: Selection, hits: Spans) -> tuple[list[
     forms = [" ".join(wording.spelled(start, end)) for start, end, *_ in commonest]
     opened: list[Any] = [(selection, int(rows_of(snapshot, selection).sum()))] * len(forms)
     if len(forms) > 1:
-        opened = narrowed(
-            snapshot, selection, terms_of(snapshot).words([f'"{form}"' for form in forms]), implying=True
-        )
+        # A form takes the place of a plain list of terms, and is added to any other query.
+        is_list = isinstance(terms_of(snapshot).query(selection.limits.query), AnyOf)
+        within = limited(selection, query="") if is_list else selection
+        opened = narrowed(snapshot, within, terms_of(snapshot).words([f'"{form}"' for form in forms]))
     return [
         # No query finds `biden` without `biden's`, and then none opens just these posts.
         {

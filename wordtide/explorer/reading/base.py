@@ -69,6 +69,7 @@ def described(snapshot: Snapshot, selection: Selection) -> str:
         "slice": "the distinct posts" if selection.distinct else "all posts",
         "theme": f"the posts of theme {selection.number}",
         "branch": "the posts of that branch",
+        "barrier": "the articles of those events",
         "domain": f"the posts chosen from the domain of {words}",
         "measure": f"the posts that the measure {words} finds",
     }

@@ -1,5 +1,6 @@
 """From a selection to its rows of the index, to the words that it seeks, and to narrower selections."""
 
+import json
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any, NamedTuple
@@ -16,11 +17,13 @@ from wordtide.display.selection import Selection
 from wordtide.explorer.reading.index import KEY, index_of, repeats_of, variables_of
 from wordtide.explorer.reading.search import Search
 from wordtide.explorer.snapshot import Snapshot, kept
+from wordtide.ingest.query import query_to_sql
 from wordtide.ingest.query.tree import AnyOf, Joined, Query, any_of, leaves, terms_for, tree_of, typed
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
 from wordtide.report.posts.finder import Finder
 from wordtide.report.posts.naming import selection_from
+from wordtide.report.posts.options import Options
 
 ALL = Selection("slice", "all")
 _EPOCH = date(1970, 1, 1)
@@ -34,9 +37,17 @@ def day_of(number: int | np.integer[Any]) -> date:
     return _EPOCH + timedelta(int(number))
 
 
-def named(snapshot: Snapshot, options: object) -> Selection:
+def named(snapshot: Snapshot, options: dict[str, Any]) -> Selection:
+    """As `selection_from`. From one question to the next mostly the query changes, so the rest is looked up once."""
+    query = Options.read(options).limits.query
+    query_to_sql(query, terms_of(snapshot).vocabulary, forms=terms_of(snapshot).forms)
+    return limited(_named(snapshot, json.dumps(options | {"query": ""}, sort_keys=True)), query=query)
+
+
+@kept()
+def _named(snapshot: Snapshot, options: str) -> Selection:
     with snapshot.cursor() as connection:
-        return selection_from(snapshot.study, connection, options)
+        return selection_from(snapshot.study, connection, json.loads(options))
 
 
 def limited(selection: Selection, **limits: Any) -> Selection:

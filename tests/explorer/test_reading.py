@@ -143,10 +143,10 @@ def test_the_demos_themes_domains_and_bursts_count_as_the_command_does(finished_
     ).rows()
     seed = ask("overview")["seeds"][0]
     for selection in [
-        {"theme": 1, "query": "the OR a"},
-        {"domain": seed, "without-seed": True, "slice": burst},
-        {"marker": marker, "slice": burst, "query": "NOT the"},
-        {"with-seed": True, "query": "the"},
+        {"theme": 1, "query": "w*"},
+        {"domain": seed, "from": "2024-03-01"},
+        {"marker": marker, "slice": burst, "query": "NOT w*"},
+        {"with-seed": True, "query": "river"},
     ]:
         trend = ask("trend", selection=selection, by="source")
         assert 0 < trend["posts"] == len(ask.listed(selection)) < trend["of"]

@@ -36,12 +36,12 @@ def contrast(snapshot: Snapshot, sides: Sequence[Mask], aside: list[str], settin
         connection.execute(
             "CREATE TEMP TABLE posts (in_b BOOLEAN, text_id UBIGINT, author VARCHAR, words VARCHAR)"
         )
-        for in_b, rows in enumerate(samples):
+        for side, rows in enumerate(samples):
             connection.register("chosen", index_of(snapshot).key.filter(rows).to_frame())
             connection.execute(
                 f"INSERT INTO posts WITH tokens AS MATERIALIZED (FROM (SELECT {KEY}, source, post_id, day, posted_at, "
                 "author, texts, words FROM tokens) SEMI JOIN chosen USING (key)) "
-                f"SELECT {bool(in_b)}, text_id, author, replace(words, ' | ', ' ') FROM (\n{distinct})"
+                f"SELECT {bool(side)}, text_id, author, replace(words, ' | ', ' ') FROM (\n{distinct})"
             )
         # A post with no author is a cluster by itself.
         posts = connection.sql(

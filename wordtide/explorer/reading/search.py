@@ -50,7 +50,7 @@ class Spans(NamedTuple):
         if not np.any(self.start[1:] < self.end[:-1]):
             return self
         longest = self.at(np.diff(self.start, prepend=-1) > 0)
-        return longest.at(without_overlap(longest.start, longest.end - longest.start))
+        return longest.at(without_overlap(longest.start.astype(np.int64), longest.end - longest.start))
 
 
 NO_SPANS = Spans(_NONE, _NONE, _NONE)

@@ -67,7 +67,7 @@ class Timeline:
     def _gaps(self) -> list[tuple[str, date, date]]:
         """The silences of the posts' sources within its days, the gravest first."""
         source = variables_of(self.snapshot)["source"]
-        own = {source.values[code] for code in np.flatnonzero(np.bincount(source.code[self.among]))}
+        own = {source.values[int(code)] for code in np.flatnonzero(np.bincount(source.code[self.among]))}
         return [
             (name, max(first, self.first), min(last, self.last))
             for name, first, last in _collection_gaps(self.snapshot)

@@ -76,7 +76,11 @@ class Wording:
             return Block(
                 np.arange(rows[0], rows[-1] + 1), self.tokens[starts[0] : starts[-1]], starts - starts[0]
             )
-        return Block(rows, self.tokens[spans(self.starts[rows], sizes)], np.append(0, np.cumsum(sizes)))
+        return Block(
+            rows,
+            self.tokens[spans(self.starts[rows].astype(np.int64), sizes)],
+            np.append(0, np.cumsum(sizes)),
+        )
 
     def beside(self, places: Integers, step: int, count: int) -> Iterator[Integers]:
         """The next `count` tokens from each place, forwards or backwards by `step`. Past its field, all are BREAK."""

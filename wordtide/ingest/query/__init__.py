@@ -51,7 +51,7 @@ def query_to_sql(
             raise UserError(f"it is longer than {MAX_LENGTH:,} characters. Shorten it.")
         if re.search("[\ud800-\udfff]", query):
             raise UserError("it holds bytes that are no text. Type it again.")
-        return _query_condition(query.translate(_CURLY_QUOTES), vocabulary, forms)
+        return _query_condition(query, vocabulary, forms)
     except UserError as error:
         raise UserError(f"The {key} {query[:200]!r} cannot be read: {error}") from None
 
@@ -76,21 +76,24 @@ def term_patterns(query: str, vocabulary: Vocabulary, forms: WordForms) -> list[
 
 
 def _named_terms(query: str, vocabulary: Vocabulary, forms: WordForms) -> tuple[list[Token], Terms]:
-    query = query.translate(_CURLY_QUOTES)
-    plain = query if vocabulary.tokenizer == "plain" else _with_dots_for_gender_marks(query)
-    named = _terms(_parse(plain, vocabulary.tokenizer))
+    named = terms_under(parsed(query, vocabulary))
     return named, replace(Terms.of(named, vocabulary, forms), in_marked_posts=True)
 
 
 def _query_condition(query: str, vocabulary: Vocabulary, forms: WordForms) -> str:
-    is_plain = vocabulary.tokenizer == "plain"
-    tree = _parse(query if is_plain else _with_dots_for_gender_marks(query), vocabulary.tokenizer)
-    terms = Terms.of(_terms(tree), vocabulary, forms)
+    tree = parsed(query, vocabulary)
+    terms = Terms.of(terms_under(tree), vocabulary, forms)
     quick = _condition(tree, terms, depth=0)
-    if is_plain:
+    if vocabulary.tokenizer == "plain":
         return quick
     thorough = _condition(tree, replace(terms, in_marked_posts=True), depth=0)
     return f"(CASE WHEN {IS_MARKED} THEN {thorough} ELSE {quick} END)"
+
+
+def parsed(query: str, vocabulary: Vocabulary) -> Node:
+    """Refuses a query that cannot be read."""
+    query, is_plain = query.translate(_CURLY_QUOTES), vocabulary.tokenizer == "plain"
+    return _parse(query if is_plain else _with_dots_for_gender_marks(query), vocabulary.tokenizer)
 
 
 def _with_dots_for_gender_marks(query: str) -> str:
@@ -125,7 +128,7 @@ def _parse(query: str, tokenizer: Tokenizer) -> Node:
     return tree
 
 
-def _terms(node: Node) -> list[Token]:
+def terms_under(node: Node) -> list[Token]:
     """The words and phrases under a node."""
     leaves = (
         [node]
@@ -147,7 +150,7 @@ def _condition(node: Node, terms: Terms, depth: int) -> str:
         and len(node.children) > _FEW_TERMS
         and all(isinstance(child, Token) for child in node.children)
     ):
-        return f"({' OR '.join(map(matching, terms.patterns(_terms(node))))})"
+        return f"({' OR '.join(map(matching, terms.patterns(terms_under(node))))})"
     parts = [_condition(child, terms, depth + 1) for child in node.children]
     if node.data == "without":
         return f"(NOT {parts[0]})"
@@ -167,9 +170,9 @@ def _near(node: Tree[Token], terms: Terms, depth: int) -> str:
             f"{operator} takes a word, a phrase or ORs of those on each side, and no AND or NOT. "
             f"Write each pair, as in (a {operator} b) AND (a {operator} c)."
         )
-    between, is_ordered = _distance(operator)
+    between, is_ordered = distance(operator)
     has_both = " AND ".join(_condition(side, terms, depth + 1) for side in sides)
-    first, second = (terms.patterns(_terms(side)) for side in sides)
+    first, second = (terms.patterns(terms_under(side)) for side in sides)
     orders = [*product(first, second), *([] if is_ordered else product(second, first))]
     # A bar stands between the fields of a post.
     is_near = " OR ".join(matching(f"(?:{a})(?: [^ |]+){{0,{between}}} (?:{b})") for a, b in orders)
@@ -177,7 +180,7 @@ def _near(node: Tree[Token], terms: Terms, depth: int) -> str:
     return f"(CASE WHEN {has_both} THEN {is_near} ELSE false END)"
 
 
-def _distance(operator: str) -> tuple[int, bool]:
+def distance(operator: str) -> tuple[int, bool]:
     """The most tokens that may stand between the two sides, and whether they must stand in the order given."""
     name, _, rest = operator.upper().partition("/")
     digits = rest.removesuffix("F")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate, groupby, takewhile
+from itertools import accumulate, groupby, product, takewhile
 from typing import NamedTuple, Self
 
 from lark import Token
@@ -25,6 +25,9 @@ IS_MARKED = (
 # Biden's, İstanbul'da and Lehrer:innen, but not can't, nor the elided dell'.
 _SUFFIX = "(?:(?:'(?:[^ t]|t[^ ])|[:·])[^ ]*)?"
 _PATTERN_LENGTH = 20_000
+
+Run = tuple[str, ...]
+"""Regular expressions, each for one whole token, which follow each other."""
 
 
 class _Place(NamedTuple):
@@ -72,16 +75,35 @@ class Terms:
         groups = groupby(zip(patterns, ends, strict=True), key=lambda pair: pair[1] // _PATTERN_LENGTH)
         return ["|".join(pattern for pattern, _ in group) for _, group in groups]
 
+    def runs(self, term: Token) -> tuple[Run, ...]:
+        """What its pattern finds in a post with accents, token by token."""
+        runs = []
+        for places in self._spellings(term):
+            for choice in product(*map(self._choices, places)):
+                *earlier, last = (pattern for run in choice for pattern in run)
+                runs.append((*earlier, last + self._suffix(places)))
+        return tuple(runs)
+
+    def _choices(self, place: _Place) -> list[Run]:
+        """One run for all its single tokens, and one for each phrase that is a form of its word."""
+        single = place._replace(tokens=[token for token in place.tokens if " " not in token])
+        phrases = (self._place_pattern(_Place([token])) for token in place.tokens if " " in token)
+        runs = [
+            tuple(phrase.removeprefix("(?:").removesuffix(")").split(re.escape(" "))) for phrase in phrases
+        ]
+        return [(self._place_pattern(single),), *runs] if single.tokens else runs
+
+    def _suffix(self, places: list[_Place]) -> str:
+        return _SUFFIX if self.vocabulary.tokenizer == "careful" and not places[-1].is_starred else ""
+
     def _pattern(self, term: Token) -> str:
         """A regular expression for the whole tokens that a term finds."""
         spellings = self._spellings(term)
         if not self.in_marked_posts:
             # No token has a bar, and no post has two in a row.
             spellings = self._in_unmarked_posts(spellings) or [[_Place(["||"])]]
-        suffix = _SUFFIX if self.vocabulary.tokenizer == "careful" else ""
         return "|".join(
-            " ".join(map(self._place_pattern, places)) + ("" if places[-1].is_starred else suffix)
-            for places in spellings
+            " ".join(map(self._place_pattern, places)) + self._suffix(places) for places in spellings
         )
 
     def _spellings(self, term: Token) -> list[list[_Place]]:

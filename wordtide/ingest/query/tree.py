@@ -3,23 +3,18 @@
 It rests on the parser and the patterns of the query's SQL, and means the same.
 """
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Literal
 
 from lark import Token
 
 from wordtide.core.errors import UserError
-from wordtide.ingest import query as syntax
-from wordtide.ingest.query.terms import _SUFFIX, Terms, _Place
+from wordtide.ingest.query import Node, distance, parsed, terms_under
+from wordtide.ingest.query.terms import Run, Terms
 from wordtide.ingest.words.vocabulary import Vocabulary
 from wordtide.ingest.words.word_forms import WordForms
-
-Run = tuple[str, ...]
-"""Regular expressions, each for one whole token, which follow each other."""
 
 
 @dataclass(frozen=True)
@@ -68,18 +63,18 @@ Query = AnyOf | Near | Joined | Not
 
 def tree_of(query: str, vocabulary: Vocabulary, forms: WordForms) -> Query:
     """Of a query that `query_to_sql` takes, and that is not empty."""
-    root = _parsed(query, vocabulary)
-    terms = _terms_of(syntax._terms(root), vocabulary, forms)
+    root = parsed(query, vocabulary)
+    terms = _terms_of(terms_under(root), vocabulary, forms)
 
-    def listed(node: syntax.Node) -> AnyOf:
-        return any_of([AnyOf((str(term),), _runs(term, terms)) for term in syntax._terms(node)])
+    def listed(node: Node) -> AnyOf:
+        return any_of([AnyOf((str(term),), terms.runs(term)) for term in terms_under(node)])
 
-    def built(node: syntax.Node) -> Query:
+    def built(node: Node) -> Query:
         if isinstance(node, Token):
             return listed(node)
         if node.data == "near":
             first, operator, second = node.children
-            return Near(listed(first), listed(second), *syntax._distance(str(operator)))
+            return Near(listed(first), listed(second), *distance(str(operator)))
         parts = tuple(map(built, node.children))
         if node.data == "without":
             return Not(parts[0])
@@ -126,13 +121,13 @@ def terms_for(words: Sequence[str], vocabulary: Vocabulary, forms: WordForms) ->
     def token_for(word: str) -> Token | None:
         for text in (word, f'"{word}"'):
             with suppress(UserError):
-                if isinstance(token := _parsed(text, vocabulary), Token):
+                if isinstance(token := parsed(text, vocabulary), Token):
                     return token
         return None
 
     def term_for(token: Token | None) -> AnyOf | None:
         with suppress(UserError):
-            return AnyOf((str(token),), _runs(token, terms)) if token else None
+            return AnyOf((str(token),), terms.runs(token)) if token else None
         return None
 
     tokens = list(map(token_for, words))
@@ -140,32 +135,6 @@ def terms_for(words: Sequence[str], vocabulary: Vocabulary, forms: WordForms) ->
     return list(map(term_for, tokens))
 
 
-def _parsed(query: str, vocabulary: Vocabulary) -> syntax.Node:
-    query = query.translate(syntax._CURLY_QUOTES)
-    is_plain = vocabulary.tokenizer == "plain"
-    return syntax._parse(
-        query if is_plain else syntax._with_dots_for_gender_marks(query), vocabulary.tokenizer
-    )
-
-
 def _terms_of(tokens: list[Token], vocabulary: Vocabulary, forms: WordForms) -> Terms:
     # The patterns for posts with accents find the same in the others, only more slowly.
     return replace(Terms.of(tokens, vocabulary, forms), in_marked_posts=vocabulary.tokenizer != "plain")
-
-
-def _runs(term: Token, terms: Terms) -> tuple[Run, ...]:
-    suffix = _SUFFIX if terms.vocabulary.tokenizer == "careful" else ""
-    runs = []
-    for places in terms._spellings(term):
-        for choice in product(*(_choices(place, terms) for place in places)):
-            *earlier, last = (pattern for run in choice for pattern in run)
-            runs.append((*earlier, last + ("" if places[-1].is_starred else suffix)))
-    return tuple(runs)
-
-
-def _choices(place: _Place, terms: Terms) -> list[Run]:
-    """One run for all its single tokens, and one for each phrase that is a form of its word."""
-    single = [token for token in place.tokens if " " not in token]
-    phrases = (terms._place_pattern(_Place([token])) for token in place.tokens if " " in token)
-    runs = [tuple(phrase.removeprefix("(?:").removesuffix(")").split(re.escape(" "))) for phrase in phrases]
-    return [(terms._place_pattern(place._replace(tokens=single)),), *runs] if single else runs

@@ -1,6 +1,8 @@
 """Every key of study.toml, put together from the analyses, and a study loaded with them."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from pydantic import ValidationError, create_model
 
 from wordtide.analysis import modules_named
 from wordtide.core.errors import UserError
+from wordtide.core.figure_settings import Figures
 from wordtide.core.review import REVIEW_FILE, ReviewFile
 from wordtide.core.settings import Settings
 from wordtide.core.study import SETTINGS_FILE, Study, study_folder
@@ -53,6 +56,15 @@ def parse_settings(document: dict[str, Any]) -> Settings:
         return study_settings().model_validate(document)
     except ValidationError as error:
         raise UserError(f"{SETTINGS_FILE}: {_describe(error)}") from None
+
+
+def with_figures(study: Study, keys: Mapping[str, object]) -> Study:
+    """The study with these keys of [figures] in place of its own."""
+    try:
+        figures = Figures.model_validate(study.settings.figures.model_dump() | dict(keys))
+    except ValidationError as error:
+        raise UserError(_describe(error)) from None
+    return replace(study, settings=study.settings.model_copy(update={"figures": figures}))
 
 
 def _describe(error: ValidationError) -> str:

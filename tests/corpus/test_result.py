@@ -104,6 +104,12 @@ def test_figures_are_saved_in_each_format(results, tmp_path):
     for format, start in starts.items():
         [path] = results["When it flared up"].save_figures(tmp_path / "new" / "folder", format)
         assert path.read_bytes().startswith(start)
+    [narrow] = results["When it flared up"].save_figures(tmp_path, width=127)
+    assert 'width="360pt"' in narrow.read_text(encoding="utf-8")
+    [numbers] = results["When it flared up"].save_figures(tmp_path, "csv")
+    assert numbers.read_text(encoding="utf-8-sig").startswith("day,source,posts,")
+    with pytest.raises(wordtide.UserError, match=r"^width: 'wide' is not a width"):
+        results["When it flared up"].save_figures(tmp_path, width="wide")
     network, _ = results["What it was about"].save_figures(tmp_path)
     assert ">river<" in network.read_text(encoding="utf-8")
     with pytest.raises(wordtide.UserError, match=r"^folder: .* cannot be written to"):

@@ -175,3 +175,18 @@ def test_a_figure_is_saved_from_the_file_with_its_title_legend_and_numbers(
         page.locator("#timeline-figure .save-figure").click()
         assert {"microblog", "news"} <= set(words_of(saved(page, "SVG")))
         assert numbers(saved(page, "CSV").decode())["posts"].sum() == results.timeline["posts"].sum()
+        page.keyboard.press("Escape")
+
+        # The slider's tree has the same leaves and joins as the run's, and one theme less.
+        page.locator("#themes input[type=range]").first.press("ArrowLeft")
+        page.locator(".recut .save-figure").first.click()
+        recut, as_run = (
+            numbers(saved(page, "CSV").decode()),
+            numbers(as_csv(on_paper["themes-of-all", "page"])),
+        )
+        assert_frame_equal(
+            recut["node", "parent", "word", "distance"],
+            as_run["node", "parent", "word", "distance"],
+            abs_tol=0.01,
+        )
+        assert recut["theme"].max() == as_run["theme"].max() - 1

@@ -23,9 +23,10 @@ from wordtide.display.reading import Reader
 from wordtide.report.findings import summarize
 from wordtide.resources.catalog import select_stored
 from wordtide.resources.warehouse import bounded_connection
+from wordtide.settings import with_figures
 from wordtide.tables import GROUPS, TABLES
 
-FigureFormat = Literal["svg", "pdf", "png"]
+FigureFormat = Literal["svg", "pdf", "png", "csv"]
 # What the first finding reads.
 _OF_THE_POSTS = ("import_ledger", "daily_counts")
 _FRAME_STYLE = "width: 100%; height: 860px; border: 1px solid #dde2e7; background: white; resize: vertical"
@@ -157,12 +158,15 @@ class Result:
             reader = Reader(self._study, connection)
             return without_files(methods_text(reader, self._analyses_run, self._question.not_about))
 
-    def save_figures(self, folder: str | Path, format: FigureFormat = "svg") -> list[Path]:
+    def save_figures(
+        self, folder: str | Path, format: FigureFormat = "svg", **settings: object
+    ) -> list[Path]:
         """Write each figure of its section to a file, in place of any file of that name.
 
         Args:
             folder: Where to write them. It is made if it does not exist.
-            format: `"svg"`, `"pdf"` or `"png"`. Text stays text in the first two.
+            format: `"svg"`, `"pdf"` or `"png"`, or `"csv"` for the numbers drawn. Text stays text in the first two.
+            **settings: Keys of `[figures]`, such as `width="column"` or `colours={"party": {"D": "navy"}}`.
 
         Returns:
             The files, in the order of the section.
@@ -175,9 +179,10 @@ class Result:
         from wordtide.report.figures import figures
 
         if format not in get_args(FigureFormat):
-            raise UserError(f'format={format!r} is not allowed. It should be "svg", "pdf" or "png".')
+            raise UserError(f'format={format!r} is not allowed. It should be "svg", "pdf", "png" or "csv".')
+        study = with_figures(self._study, settings)
         with self._connection(self._shown) as connection:
-            drawn = figures(self._study, connection, [self._question.analysis])
+            drawn = figures(study, connection, [self._question.analysis])
         files = writers(drawn, format)
         target = Path(folder).expanduser()
         try:

@@ -329,7 +329,8 @@ def test_a_figure_keeps_text_as_text_and_tells_of_missing_fonts(tmp_path, caplog
     made.figures = {"a": canvas.finish(30)}
     for format, start in {"svg": b"<?xml", "pdf": b"%PDF", "png": b"\x89PNG"}.items():
         caplog.clear()
-        [(name, write)] = pictures.files(format, made).items()
+        (name, write), (numbers, _) = pictures.files(format, made).items()
+        assert numbers == "figures/a.csv"
         write(tmp_path / format)
         assert (tmp_path / format).read_bytes().startswith(start)
         assert (f"No font here has \U0010fffd, so boxes take their place in {name}" in caplog.text) == (

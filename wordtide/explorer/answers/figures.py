@@ -1,7 +1,6 @@
 """A figure of the page, or a trend, drawn for a paper with the title, size and colours that are asked for."""
 
 import io
-from dataclasses import replace
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -10,7 +9,7 @@ from wordtide.analysis import ANALYSES, modules_named
 from wordtide.analysis.shares.report.trend_figure import trend_figure
 from wordtide.analysis.shares.settings import Every
 from wordtide.core.errors import UserError, did_you_mean, list_some
-from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, Figures, FontSize, Title, Width
+from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, FontSize, Title, Width
 from wordtide.core.study import SETTINGS_FILE, Study
 from wordtide.display.canvas import LABEL_SIZE, Canvas
 from wordtide.display.looks import Looks
@@ -25,6 +24,7 @@ from wordtide.explorer.reading.base import described
 from wordtide.explorer.reading.selecting import named
 from wordtide.explorer.snapshot import Snapshot, kept
 from wordtide.report.figures import sheets
+from wordtide.settings import with_figures
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png", "csv": "text/csv"}
 _Colours = tuple[tuple[str, str, str], ...]
@@ -96,8 +96,8 @@ def figure_file(snapshot: Snapshot, asked: FileAsked) -> Download:
 @change
 def keep_figure(snapshot: Snapshot, asked: FigureAsked, edit: Edit) -> str:
     """A trend is no figure of the report, so only its colours last."""
-    for variable, value, colour in asked.colours:
-        edit.set(("figures", "colours", variable, value), colour)
+    for *group, colour in asked.colours:
+        edit.set(("figures", "colours", *group), colour)
     if asked.name is None:
         return f"The colours are kept in {SETTINGS_FILE}, for every figure."
     usual = _sheet(snapshot, asked, ()).as_set(
@@ -182,5 +182,4 @@ def _recoloured(study: Study, colours: _Colours) -> Study:
     chosen = {variable: dict(values) for variable, values in study.settings.figures.colours.items()}
     for variable, value, colour in colours:
         chosen.setdefault(variable, {})[value] = colour
-    figures: Figures = study.settings.figures.model_copy(update={"colours": chosen})
-    return replace(study, settings=study.settings.model_copy(update={"figures": figures}))
+    return with_figures(study, {"colours": chosen})

@@ -17,22 +17,15 @@ ABOUT = """figures/NAME.svg, .pdf, .png, .csv
 
 
 def files(format: str, material: Material) -> dict[str, Writer]:
-    stems = file_names(material.figures)
-    numbers: dict[str, Writer] = {
-        f"figures/{stems[name]}.csv": partial(_write_numbers, canvas)
-        for name, canvas in material.figures.items()
-    }
-    return writers(material.figures, format, "figures/") | numbers
-
-
-def _write_numbers(canvas: Canvas, path: Path) -> None:
-    path.write_bytes(as_csv(canvas).encode("utf-8-sig"))
+    return writers(material.figures, format, "figures/") | writers(material.figures, "csv", "figures/")
 
 
 def writers(figures: dict[str, Canvas], format: str, prefix: str = "") -> dict[str, Writer]:
     """What writes each figure, by the name of its file."""
     stems = file_names(figures)
     canvases = {f"{prefix}{stems[name]}.{format}": canvas for name, canvas in figures.items()}
+    if format == "csv":
+        return {name: partial(_write_numbers, canvas) for name, canvas in canvases.items()}
     boxed = {
         name: missing
         for name, canvas in canvases.items()
@@ -46,3 +39,7 @@ def writers(figures: dict[str, Canvas], format: str, prefix: str = "") -> dict[s
             list_some(list(boxed), 2),
         )
     return {name: partial(save, canvas, format=format) for name, canvas in canvases.items()}
+
+
+def _write_numbers(canvas: Canvas, path: Path) -> None:
+    path.write_bytes(as_csv(canvas).encode("utf-8-sig"))

@@ -33,7 +33,8 @@ all("details.tree").forEach((fold, place) => {
     return ofRun.find(same)?.name;
   }
 
-  function drawing(themes, width) {
+  // `record` gets a row for each leaf and join that is drawn.
+  function drawing(themes, width, record = []) {
     const foot = width * (width > 600 ? 0.56 : 0.5), bands = [], lines = [], rows = new Map();
     const across = (height) => foot - (foot - 4) * Math.sqrt(root.height ? height / root.height : 0);
     const shortened = (words, most) => ([...words].length > most ? `${[...words].slice(0, most - 1).join("")}…` : words);
@@ -48,30 +49,38 @@ all("details.tree").forEach((fold, place) => {
       some.forEach((term, row) => rows.set(term.leaf, y + ROW * (row + 0.5) + 2));
       bands.push(
         svg("rect", { x: foot + 4, y, width: width - foot - 4, height: ROW * some.length + 4, fill: colourOf(index + 1), opacity: isWeak(theme) ? 0.04 : 0.1 }),
-        some.map((term, row) => svg("g", { "data-posts": term.view }, text(foot + 10, row, shortened(term.word, 20)))),
+        some.map((term, row) => svg("g", { "data-posts": term.view }, text(foot + 10, row, shortened(term.word.replaceAll("_", " "), 20)))),
         svg("g", { "data-posts": theme.view }, width > 600 ? text(Math.min(foot + 194, width - 150), 0, shortened(nameOf(theme) ?? `Theme ${index + 1}`, width > 900 ? 24 : 13) + (isWeak(theme) ? " (weak)" : ""), bold) : text(width - 22, 0, `${index + 1}`, bold)),
       );
       y += ROW * some.length + GAP;
     });
 
+    function noted(node, theme) {
+      const word = node.children.length ? null : node.terms[0].word;
+      const name = word && (nameOf(themes[theme - 1]) ?? `Theme ${theme}`);
+      record.push({ node: record.length + 1, parent: null, word, theme: theme || null, distance: node.height, support: null, theme_name: name });
+      return record.at(-1);
+    }
+
     // Gives where a node's line starts, or null if none of its terms is drawn.
     function branch(node, above) {
       const theme = above || themes.indexOf(node) + 1;
-      if (!node.children.length) return rows.has(node.terms[0]?.leaf) ? { x: foot, y: rows.get(node.terms[0].leaf), theme, support: null } : null;
+      if (!node.children.length) return rows.has(node.terms[0]?.leaf) ? { x: foot, y: rows.get(node.terms[0].leaf), theme, support: null, row: noted(node, theme) } : null;
       const ends = node.children.map((child) => branch(child, theme)).filter(Boolean);
       if (!ends.length) return null;
       // One line stands for all the branches that hold just these leaves, but a theme's has its own support.
       if (ends.length === 1) return { ...ends[0], support: ends[0].support === null ? null : Math.max(above && ends[0].support, node.support) };
-      const x = across(node.height);
+      const x = across(node.height), row = noted(node, theme);
       const line = (d, owner, isDashed) => svg("path", { d, stroke: colourOf(owner), "stroke-width": 1.3, "stroke-dasharray": isDashed && 2.6 });
       lines.push(line(`M${x} ${ends[0].y}V${ends[1].y}`, theme, false));
       for (const end of ends) {
+        Object.assign(end.row, { parent: row.node, support: end.support });
         lines.push(line(`M${x} ${end.y}H${end.x}`, end.theme, end.support !== null && end.support < holds));
         if (end.support !== null && end.x - x > 30) {
           lines.push(svg("text", { x: end.x - 4, y: end.y - 3, "font-size": 9, fill: PALETTE.muted, "text-anchor": "end" }, percent(end.support)));
         }
       }
-      return { x, y: (ends[0].y + ends[1].y) / 2, theme, support: node.support };
+      return { x, y: (ends[0].y + ends[1].y) / 2, theme, support: node.support, row };
     }
 
     branch(root, 0);
@@ -109,10 +118,9 @@ all("details.tree").forEach((fold, place) => {
     heading.textContent = `${counted(themes.length, "theme")}${weak ? ` (${weak} weak)` : ""} in ${counted(posts, "post")}, by the slider`;
     gist.textContent = largest.map((theme) => (nameOf(theme) ?? byUse(theme).slice(0, 3).map((term) => term.word).join(", ")) + (isWeak(theme) ? " (weak)" : "")).join(" · ");
     for (const slid of all(".slid", recut)) slid.textContent = slider.value;
-    const picture = drawing(themes, fold.clientWidth);
+    const rows = [], picture = drawing(themes, fold.clientWidth, rows);
     const saving = saveControl(() => ({
-      title: `The dendrogram of ${title}, cut into ${counted(themes.length, "theme")}`, picture, draw: (width) => drawing(themes, width),
-      rows: themes.flatMap((theme, index) => theme.terms.map(({ word, leaf }) => ({ word, leaf, theme: index + 1, theme_name: nameOf(theme) ?? null, theme_support: theme.support }))),
+      title: `The dendrogram of ${title}, cut into ${counted(themes.length, "theme")}`, picture, rows, draw: (width) => drawing(themes, width),
     }));
     recut.lastElementChild.replaceChildren(html("figure", {}, picture, saving), ...themes.map(themeRow));
   }

@@ -39,7 +39,7 @@ const SEARCH = { field: document.getElementById("search"), lead: null, close: ()
 
   function indexed() {
     const views = VIEWS.flatMap((view, place) => (view.kind in KINDS ? [viewEntry(view, place)] : [])).sort((a, b) => b.size - a.size);
-    const opening = new Set(views.map(({ text }) => searchable(text)));
+    const opening = new Set([...new Set(views.map(({ text }) => text))].flatMap(waysOf));
     return [...views, ...all("#top, main > section[id]").flatMap((section) => placeEntries(section, opening))];
   }
 

@@ -22,7 +22,7 @@ def results():
     seasons = corpus.slice(BREAKS_OUT, **WINTER), corpus.slice("spring", **SPRING)
     return {
         "When it flared up": corpus.bursts(),
-        "What it was about": corpus.domain(level=1),
+        "The words around a seed": corpus.domain(level=1),
         "What changed": corpus.compare(*seasons),
         "Its themes": corpus.themes(*seasons, splits=3),
         "Who led whom": corpus.leads(),
@@ -86,7 +86,7 @@ def test_the_methods_text_tells_what_the_result_rests_on(results):
         return [paragraph.partition(".")[0] for paragraph in paragraphs[2:-1]]
 
     assert headings("When it flared up") == ["Bursts and slices"]
-    assert headings("What it was about") == ["Bursts and slices", "Word pairs", "Semantic domains"]
+    assert headings("The words around a seed") == ["Bursts and slices", "Word pairs", "Semantic domains"]
     assert headings("Its themes") == ["Bursts and slices", "Themes"]
     assert headings("Who led whom") == [
         "Bursts and slices",
@@ -110,7 +110,7 @@ def test_figures_are_saved_in_each_format(results, tmp_path):
     assert numbers.read_text(encoding="utf-8-sig").startswith("day,source,posts,")
     with pytest.raises(wordtide.UserError, match=r"^width: 'wide' is not a width"):
         results["When it flared up"].save_figures(tmp_path, width="wide")
-    network, _ = results["What it was about"].save_figures(tmp_path)
+    network, _ = results["The words around a seed"].save_figures(tmp_path)
     assert ">river<" in network.read_text(encoding="utf-8")
     with pytest.raises(wordtide.UserError, match=r"^folder: .* cannot be written to"):
         results["When it flared up"].save_figures(network)

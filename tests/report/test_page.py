@@ -200,7 +200,7 @@ def test_a_study_of_one_day_with_no_seed_says_why_each_part_is_empty():
     text = text_of(page(tables, seeds=[], cascade={"slice": "bursts"}))
     assert "No burst was found in 1 day. To set bursts" in text
     assert "This study has no seed, so it has no domain." in text
-    assert "What it was about This study has no seed" in text
+    assert "The words around a seed This study has no seed" in text
     assert "Nothing was compared, as the study has no burst." in text
 
 

@@ -19,7 +19,7 @@ def test_the_page_and_the_explorer_count_as_the_command_does(finished_demo, tmp_
     [(burst,), *_] = rows(wordtide.open(study), "SELECT slice FROM burst_slices ORDER BY first_day")
     with firefox(tmp_path / "profile") as tab, exploring(study) as explorer:
         tab.go((study / "report.html").as_uri())
-        tab.click("#timeline .letter button")
+        tab.click(".stories [data-posts]")
         assert tab.text("#posts[open] .total") == counted(study, "--slice", burst)
         tab.back()
         tab.until("!document.querySelector('#posts').open && location.protocol === 'file:'")

@@ -139,4 +139,4 @@ def _word_views(
     return views
 
 
-SECTION = PageSection("domains", "What it was about", gather)
+SECTION = PageSection("domains", "The words around a seed", gather)

@@ -6,6 +6,7 @@ from hashlib import sha256
 from wordtide.assets.step import step
 from wordtide.core.capacity import OPERATIONAL
 from wordtide.core.errors import UserError
+from wordtide.core.figure_settings import Figures
 from wordtide.core.report_file import is_a_report, is_users_own, write_report
 from wordtide.core.study import REPORT_FILE, Study
 from wordtide.report.tables_read import TABLES_READ
@@ -45,5 +46,5 @@ def report(build: Build) -> None:
     write_report(path, render_report(build.study, build.connection))
     # By this the explorer knows the file for these tables' own, and need not draw the page again.
     build.parts[REPORT_FILE] = sha256(path.read_bytes()).hexdigest()
-    for unused in Looks(build.connection, build.settings.figures.colours).unused():
+    for unused in Looks(build.connection, build.settings[Figures].colours).unused():
         logging.getLogger("wordtide").warning(unused)

@@ -11,7 +11,7 @@ from pydantic import ValidationError, create_model
 
 from wordtide.analysis import modules_named
 from wordtide.core.errors import UserError
-from wordtide.core.figure_settings import Figures
+from wordtide.core.figure_settings import FigureKeys, Figures
 from wordtide.core.review import REVIEW_FILE, ReviewFile
 from wordtide.core.settings import Settings
 from wordtide.core.study import SETTINGS_FILE, Study, study_folder
@@ -45,10 +45,10 @@ def parse_review(document: dict[str, Any]) -> ReviewFile:
 
 @cache
 def study_settings() -> type[Settings]:
-    """The model of study.toml: the shared keys, and then each analysis' `Keys`."""
+    """The model of study.toml: the shared keys, each analysis' `Keys`, and the figures'."""
     keys = [module.Keys for module in modules_named("settings").values() if hasattr(module, "Keys")]
     # Pydantic lists the fields of the last base first.
-    return create_model("StudySettings", __base__=tuple(reversed(keys)))
+    return create_model("StudySettings", __base__=(FigureKeys, *reversed(keys)))
 
 
 def parse_settings(document: dict[str, Any]) -> Settings:
@@ -61,7 +61,7 @@ def parse_settings(document: dict[str, Any]) -> Settings:
 def with_figures(study: Study, keys: Mapping[str, object]) -> Study:
     """The study with these keys of [figures] in place of its own."""
     try:
-        figures = Figures.model_validate(study.settings.figures.model_dump() | dict(keys))
+        figures = Figures.model_validate(study.settings[Figures].model_dump() | dict(keys))
     except ValidationError as error:
         raise UserError(_describe(error)) from None
     return replace(study, settings=study.settings.model_copy(update={"figures": figures}))

@@ -13,6 +13,7 @@ from polars.testing import assert_frame_equal
 
 import wordtide
 from wordtide.core.errors import UserError
+from wordtide.core.figure_settings import Figures
 from wordtide.display.canvas import MARGIN, Text, text_width
 from wordtide.display.sheet import Layout, as_csv
 from wordtide.explorer.answers.figures import FigureAsked, FileAsked, figure, figure_file, keep_figure
@@ -112,7 +113,7 @@ def test_what_is_kept_is_what_the_export_draws(finished_demo, snapshot, results,
     assert edit.get(("figures", "named")) == {RESCUE["name"]: {"title": "Rescues", "width": "column"}}
     study = load_study(tmp_path / "copy")
     sheet = sheets(study, results.connect(), ["shares"])[RESCUE["name"]]
-    layout = sheet.as_set(study.settings.figures)
+    layout = sheet.as_set(study.settings[Figures])
     assert layout == ("Rescues", True, "column", 8)
     assert sheet.printed(layout).colours["ground", "low"] == "#123456"
 

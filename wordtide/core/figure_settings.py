@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from wordtide.core.errors import did_you_mean
 from wordtide.core.section import Section
+from wordtide.core.settings import Settings
 
 NAMED_WIDTHS = {"column": 85, "page": 170, "slide": 250}
 """In millimetres."""
@@ -86,3 +87,9 @@ def in_points(width: float | str) -> float:
 
 def fitting_font_size(width: float | str, wanted: float) -> float:
     return min(wanted, in_points(width) / _LEAST_EMS)
+
+
+class FigureKeys(Settings):
+    """Apart from the shared keys, whose code every step rests on."""
+
+    figures: Figures = Figures()

@@ -11,7 +11,6 @@ from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, PrivateAt
 from wordtide.core.capacity import Cluster, Memory
 from wordtide.core.errors import did_you_mean
 from wordtide.core.feed_settings import Feed
-from wordtide.core.figure_settings import Figures
 from wordtide.core.languages import language_code
 from wordtide.core.section import Day, Names, Section, Values, WordList, sections_in
 from wordtide.core.seeds import SEED_SLICE, checked_seeds
@@ -263,7 +262,6 @@ class Settings(Section):
     pairs: Pairs = Pairs()
     slices: dict[str, Slice] = {}
     comparisons: dict[str, Comparison] = {}
-    figures: Figures = Figures()
     schedule: Schedule = Schedule()
     cluster: Cluster | None = None
     dagster: Dagster | None = None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import duckdb
 
+from wordtide.core.figure_settings import Figures
 from wordtide.core.seeds import spellings_of
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.user_files import read_toml
@@ -141,7 +142,7 @@ class Reader:
 
     @cached_property
     def looks(self) -> Looks:
-        return Looks(self.connection, self.settings.figures.colours)
+        return Looks(self.connection, self.settings[Figures].colours)
 
     @cached_property
     def bursts(self) -> list[Burst]:

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from wordtide.analysis import ANALYSES
 from wordtide.core.errors import did_you_mean
+from wordtide.core.figure_settings import Figures
 from wordtide.core.study import Study
 from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
@@ -48,7 +49,7 @@ def figures(
     sharing: bool = False,
 ) -> dict[str, Canvas]:
     """Each as study.toml asks for it, under a name that can be a file's."""
-    settings, found = study.settings.figures, sheets(study, connection, analyses, sharing=sharing)
+    settings, found = study.settings[Figures], sheets(study, connection, analyses, sharing=sharing)
     # A part of the report lacks most figures, and a shared copy knows some by other names.
     for name in settings.named if analyses == ANALYSES and not sharing else ():
         if name not in found:

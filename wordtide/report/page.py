@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from wordtide.analysis import ANALYSES, modules_named
 from wordtide.core import wording
+from wordtide.core.figure_settings import Figures
 from wordtide.core.study import Study
 from wordtide.display import palette
 from wordtide.display.page_section import PageSection
@@ -34,7 +35,7 @@ class _Placed(NamedTuple):
 
 def render_report(study: Study, connection: duckdb.DuckDBPyConnection, *, sharing: bool = False) -> str:
     """With `sharing`, it holds no post."""
-    return render(Reader(study, connection, sharing=sharing), on_a_page(study.settings.figures), ANALYSES)
+    return render(Reader(study, connection, sharing=sharing), on_a_page(study.settings[Figures]), ANALYSES)
 
 
 def render_section(
@@ -59,7 +60,7 @@ def render_section(
         style=_style(placed),
         in_notebook=True,
         reworded=reworded,
-        **on_a_page(study.settings.figures),
+        **on_a_page(study.settings[Figures]),
     )
 
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from wordtide.analysis.axes.settings import Axes
 from wordtide.analysis.leads.settings import Leads, Series
 from wordtide.analysis.measures.settings import dictionary_files
+from wordtide.core.figure_settings import Figures
 from wordtide.core.path_variables import braced_names
 from wordtide.core.section import WordList
 from wordtide.core.settings import BUILT_IN_SLICES, Settings
@@ -174,14 +175,14 @@ class Disguise:
             self.renamed.get(variable, variable): {
                 alias(variable, value): tone for value, tone in chosen.items()
             }
-            for variable, chosen in own.figures.colours.items()
+            for variable, chosen in own[Figures].colours.items()
         }
         # No copy holds a figure's key, which only finds the figure that has that name there too.
         named = {
             name: figure.model_copy(update={"title": figure.title and self._without_people(figure.title)})
-            for name, figure in own.figures.named.items()
+            for name, figure in own[Figures].named.items()
         }
-        figures = own.figures.model_copy(update={"colours": colours, "named": named})
+        figures = own[Figures].model_copy(update={"colours": colours, "named": named})
         return shared.model_copy(update={"slices": slices, "leads": leads, "figures": figures})
 
     def _rewritten(self, value: Any, key: str, change: Callable[[str, str], str]) -> Any:

@@ -121,4 +121,5 @@ def test_the_report_lists_the_peaks_of_a_burst_that_has_several():
     first, second = (row[0] for row in small_tables()["burst_slices"])
     peaks = [(first, march(3), 80, None), (second, march(9), 100, 20.0), (second, march(10), 150, None)]
     text = text_of(page(small_tables() | {"burst_peaks": peaks}))
-    assert "Trough | B | 9 Mar 2024 | 100 | 20 | B | 10 Mar 2024 (highest) | 150 | –" in text
+    burst = "B 9–10 Mar 2024"
+    assert f"Trough | {burst} | 9 Mar 2024 | 100 | 20 | {burst} | 10 Mar 2024 (highest) | 150 | –" in text

@@ -93,10 +93,11 @@ def test_filler_leads_no_theme_at_any_cut():
         small_tables()
         | {
             "themes": [
-                ("all", word, 1, leaf, 9 - leaf, 9.0 - leaf, 1.0, True) for leaf, word in enumerate(words)
+                ("all", word, 1, leaf, 9 - leaf, 9.0 - leaf, 1.0, True, None, 1)
+                for leaf, word in enumerate(words)
             ],
             "theme_trees": [("all", 20, 4, 1, 1, "", None, 0, [])],
-            "theme_shares": [("all", 1, 4, None, 20, 1.0)],
+            "theme_shares": [("all", 1, 4, None, 20, 1.0, None)],
             "theme_branches": [
                 ("all", 4 + at, 3 + at if at else 0, at + 1, at + 1.0, at + 2, None) for at in range(3)
             ],

@@ -9,7 +9,7 @@ from wordtide.analysis import ANALYSES, modules_named
 from wordtide.analysis.shares.report.trend_figure import trend_figure
 from wordtide.analysis.shares.settings import Every
 from wordtide.core.errors import UserError, did_you_mean, list_some
-from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, FontSize, Title, Width
+from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, Figures, FontSize, Title, Width
 from wordtide.core.study import SETTINGS_FILE, Study
 from wordtide.display.canvas import LABEL_SIZE, Canvas
 from wordtide.display.looks import Looks
@@ -101,7 +101,7 @@ def keep_figure(snapshot: Snapshot, asked: FigureAsked, edit: Edit) -> str:
     if asked.name is None:
         return f"The colours are kept in {SETTINGS_FILE}, for every figure."
     usual = _sheet(snapshot, asked, ()).as_set(
-        snapshot.study.settings.figures.model_copy(update={"named": {}})
+        snapshot.study.settings[Figures].model_copy(update={"named": {}})
     )
     width = next((name for name, size in NAMED_WIDTHS.items() if size == asked.width), asked.width)
     fields: list[tuple[str, object, object]] = [
@@ -124,7 +124,7 @@ def _drawn(snapshot: Snapshot, asked: FigureAsked) -> tuple[Sheet, Layout, Canva
     else:
         sheet = _sheet(snapshot, asked, colours)
     given = {"title": asked.title, "has_note": asked.note, "width": asked.width, "font_size": asked.font_size}
-    layout = sheet.as_set(snapshot.study.settings.figures)
+    layout = sheet.as_set(snapshot.study.settings[Figures])
     layout = layout._replace(**{key: value for key, value in given.items() if value is not None})  # type: ignore[arg-type]
     with DRAWING:
         return sheet, layout, sheet.printed(layout)
@@ -167,7 +167,7 @@ def _trend_sheet(snapshot: Snapshot, shown_as_json: str, colours: _Colours) -> S
         TrendAsked(selection=shown.selection, by=shown.by, every=shown.every, intervals=not is_count),
     )
     with snapshot.cursor() as connection:
-        looks = Looks(connection, settings.figures.colours)
+        looks = Looks(connection, settings[Figures].colours)
     selection = named(snapshot, shown.selection)
     subject = described(snapshot, selection)
     if query := selection.limits.query:
@@ -179,7 +179,7 @@ def _trend_sheet(snapshot: Snapshot, shown_as_json: str, colours: _Colours) -> S
 
 
 def _recoloured(study: Study, colours: _Colours) -> Study:
-    chosen = {variable: dict(values) for variable, values in study.settings.figures.colours.items()}
+    chosen = {variable: dict(values) for variable, values in study.settings[Figures].colours.items()}
     for variable, value, colour in colours:
         chosen.setdefault(variable, {})[value] = colour
     return with_figures(study, {"colours": chosen})

@@ -23,7 +23,12 @@ def shares_by(
     clusters, groups = Clusters.of(posts, variable), len(variable.values) + 1
     group = np.where(variable.code == NONE, groups - 1, variable.code)
     values = pl.Series([*variable.values, None], dtype=pl.String)
-    levels = np.array([clusters.usual_level(group == code) for code in range(groups)])
+    kinds = len(clusters.kinds)
+    levels = (
+        np.bincount(group * kinds + clusters.level, minlength=groups * kinds)
+        .reshape(groups, -1)
+        .argmax(axis=1)
+    )
     units = pl.Series([clusters.kinds[level].name for level in levels])
     start = pl.select(periods.first_day(pl.lit(pl.Series(posts.day)).cast(pl.Date), every)).to_series()
     for period in (None, start.to_physical().to_numpy().astype(np.int64)):

@@ -80,8 +80,7 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
     """Every collocate, the strongest first, and the number of distinct texts that have a hit."""
     rows = rows_of(snapshot, selection)
     hits = hits_of(snapshot, selection, distinct(snapshot, rows))
-    first_words = words_of(snapshot).of_token[index_of(snapshot).wording.tokens[hits.start]]
-    texts = pl.Series(fixed_of(snapshot).texts(hits.post, first_words)).n_unique()
+    texts = pl.Series(_texts_of(snapshot, hits)).n_unique()
     base = base_of(snapshot, selection).selection or ALL
     counts = _counts(
         _neighbours(snapshot, hits, asked.window, asked.side), authors_of(snapshot, rows) >= MIN_AUTHORS
@@ -104,6 +103,12 @@ def _texts_in(snapshot: Snapshot, selection: Selection) -> Integers:
     return texts_by_word(snapshot, distinct(snapshot, rows_of(snapshot, selection)))
 
 
+def _texts_of(snapshot: Snapshot, hits: Spans) -> Integers:
+    """What each hit counts for: its post, or below 0 the template that it is part of."""
+    first_words = words_of(snapshot).of_token[index_of(snapshot).wording.tokens[hits.start]]
+    return fixed_of(snapshot).texts(hits.post, first_words)
+
+
 def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.DataFrame:
     """Each counted word near a hit, with its text, its author, and whether it stands to the left."""
     wording, repeats, words = index_of(snapshot).wording, repeats_of(snapshot), words_of(snapshot)
@@ -116,7 +121,7 @@ def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.
     # The query's own words are no news.
     is_news = np.append(np.ones(len(words.spelled), bool), False)
     is_news[words.of_token[wording.tokens[hits.start[hits.end - hits.start == 1]]]] = False
-    found = []
+    found, of_hit = [], _texts_of(snapshot, hits)
     for step in hands:
         edge = hits.start if step < 0 else hits.end - 1
         for between, tokens in enumerate(wording.beside(edge, step, window)):
@@ -126,7 +131,8 @@ def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.
             phrase = words.phrase_at(wording.tokens, edge[rows] + step * (between + 1), **reach)
             post, word = hits.post[rows], np.where(phrase == NONE, words.of_token[tokens[rows]], phrase)
             near = {
-                "text": fixed_of(snapshot).texts(post, word),
+                # Beside a hit that counts once for its template, no word may count more often.
+                "text": np.where(of_hit[rows] < 0, of_hit[rows], fixed_of(snapshot).texts(post, word)),
                 "word": word,
                 "author": repeats.posts.author[post],
             }

@@ -4,9 +4,7 @@ import numpy as np
 
 from wordtide.analysis.shared.arrays import Mask
 from wordtide.analysis.shares.clusters import NONE
-from wordtide.analysis.shares.periods import default_every
 from wordtide.analysis.shares.posts import Variable
-from wordtide.analysis.shares.settings import MOST_UNASKED, Shares
 from wordtide.analysis.slices.members import seed_words
 from wordtide.display.reading import Reader
 from wordtide.explorer.declaring import Asked, answer
@@ -31,7 +29,6 @@ def overview(snapshot: Snapshot, asked: Asked) -> object:
         reader = Reader(study, connection)
         slices, words = reader.slices, reader.names(_STARTING_WORDS)
         measures = reader.names("SELECT measure FROM measures WHERE one_in NOT NULL ORDER BY place")
-        declared = reader.names("SELECT measure FROM measures WHERE is_declared ORDER BY place")
         seeds = reader.names("SELECT DISTINCT seed FROM domain_words ORDER BY seed")
     first, last = slices["all"].first_day, slices["all"].last_day
     terms = filter(
@@ -44,14 +41,12 @@ def overview(snapshot: Snapshot, asked: Asked) -> object:
         "first_day": first,
         "last_day": last,
         "timezone": study.settings.timezone,
-        "every": study.settings[Shares].every or default_every(first, last),
         "slices": [
             {"name": name, "label": one.label, "kind": one.kind}
             | {"posts": one.posts, "first_day": one.first_day, "last_day": one.last_day}
             for name, one in slices.items()
         ],
         "measures": measures,
-        "declared_measures": declared,
         "seeds": seeds,
         "variables": [
             _variable(variable, counted) for variable in variables_of(snapshot).values() if variable.values
@@ -72,5 +67,4 @@ def _variable(variable: Variable, counted: Mask) -> object:
             if posts[code]
         ],
         "distinct": distinct,
-        "is_usual": 2 <= distinct <= MOST_UNASKED,
     }

@@ -8,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 import polars as pl
 
-from wordtide.analysis.variables.values import MOST_GROUPS
 from wordtide.core.errors import UserError
 from wordtide.core.spreadsheets import FORMULA_START
 from wordtide.display.selection import Selection
@@ -16,11 +15,14 @@ from wordtide.explorer.answers.collocates import CollocatesAsked, scored
 from wordtide.explorer.answers.compare import CompareAsked, contrast_of, word_table
 from wordtide.explorer.answers.concordance import ConcordanceAsked, context, lines_of, placed, sort_keys
 from wordtide.explorer.answers.posts import PostsAsked
-from wordtide.explorer.answers.trend import TrendAsked, trend_of
+from wordtide.explorer.answers.trend import group_totals
 from wordtide.explorer.declaring import Asked, Declared, answer
+from wordtide.explorer.reading.asking import OfSelection
+from wordtide.explorer.reading.base import base_of
 from wordtide.explorer.reading.index import index_of, memory_of
 from wordtide.explorer.reading.lines import hits_of
 from wordtide.explorer.reading.selecting import named, rows_of
+from wordtide.explorer.reading.timeline import Timeline
 from wordtide.explorer.snapshot import Snapshot
 from wordtide.report.posts.finder import Finder
 
@@ -31,9 +33,13 @@ _BYTES_A_TOKEN = 200
 
 
 class CsvAsked(Asked):
-    of: Literal["posts", "concordance", "collocates", "trend", "compare"]
+    of: Literal["posts", "concordance", "collocates", "groups", "compare"]
     asked: dict[str, Any] = {}
     """The parameters of that answer. Its paging is ignored."""
+
+
+class GroupsAsked(OfSelection):
+    by: str
 
 
 @answer
@@ -102,26 +108,13 @@ def _collocates(snapshot: Snapshot, asked: CollocatesAsked, selection: Selection
     return scored(snapshot, selection, asked)[0]
 
 
-def _trend(snapshot: Snapshot, asked: TrendAsked, selection: Selection) -> pl.DataFrame:
-    """Every group, with intervals. A gap has empty cells."""
-    found = trend_of(snapshot, asked.model_copy(update={"intervals": True}), MOST_GROUPS)
-    rows = [
-        {"variable": found["by"], "value": group["value"]} | period | (point or {})
-        for group in found["groups"]
-        for period, point in zip(found["periods"], group["points"], strict=True)
-    ]
-    schema = (
-        dict.fromkeys(["variable", "value"] if found["by"] else [], pl.String())
-        | {
-            "first_day": pl.Date(),
-            "last_day": pl.Date(),
-            "is_partial": pl.Boolean(),
-            "posts": pl.Int64(),
-            "of": pl.Int64(),
-        }
-        | dict.fromkeys(["share", "low", "high"], pl.Float64())
+def _groups(snapshot: Snapshot, asked: GroupsAsked, selection: Selection) -> pl.DataFrame:
+    totals, base = group_totals(snapshot, selection, asked.by), base_of(snapshot, selection).rows
+    ends = Timeline.of(snapshot, base, "month").intervals(rows_of(snapshot, selection), base, asked.by)
+    low, high = np.array([ends[value, None] for value in totals["value"]]).reshape(-1, 2).T
+    return totals.select(pl.lit(asked.by).alias("variable"), "value", "posts", "of").with_columns(
+        share=pl.col("posts") / pl.col("of"), low=low, high=high
     )
-    return pl.DataFrame(rows, pl.Schema(schema))
 
 
 def _compare(snapshot: Snapshot, asked: CompareAsked, a: Selection, b: Selection) -> pl.DataFrame:
@@ -132,6 +125,6 @@ _TABLES: dict[str, tuple[Callable[..., pl.DataFrame], type[Asked]]] = {
     "posts": (_posts, PostsAsked),
     "concordance": (_concordance, ConcordanceAsked),
     "collocates": (_collocates, CollocatesAsked),
-    "trend": (_trend, TrendAsked),
+    "groups": (_groups, GroupsAsked),
     "compare": (_compare, CompareAsked),
 }

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import polars as pl
+from pydantic import Field
 
-from wordtide.analysis.shared.arrays import Mask
+from wordtide.analysis.shared.arrays import Integers, Mask
 from wordtide.analysis.shares.settings import Every
 from wordtide.analysis.variables.values import NO_VALUE, check_values
 from wordtide.core.wording import counted, percent
@@ -18,7 +20,7 @@ from wordtide.explorer.reading.selecting import as_json, authors_of, having, lim
 from wordtide.explorer.reading.timeline import Timeline
 from wordtide.explorer.snapshot import Snapshot
 
-MOST_GROUPS = 12
+_GROUPS_A_PAGE = 12
 # One author or one text with this much of a selection is worth a word, once it has so many posts.
 _LARGE_PART, _FEW_POSTS = 1 / 3, 10
 
@@ -27,18 +29,16 @@ class TrendAsked(OfSelection):
     by: str | None = None
     every: Every | None = None
     intervals: bool = False
+    offset: int = Field(0, ge=0, le=10**12)
+    """How many groups to pass over."""
 
 
 @answer
 def trend(snapshot: Snapshot, asked: TrendAsked) -> dict[str, Any]:
-    return trend_of(snapshot, asked, MOST_GROUPS)
-
-
-def trend_of(snapshot: Snapshot, asked: TrendAsked, most_groups: int) -> dict[str, Any]:
     selection, by = named(snapshot, asked.selection), asked.by or None
     rows, base = rows_of(snapshot, selection), base_of(snapshot, selection)
     timeline = Timeline.of(snapshot, base.rows, asked.every)
-    chosen, group, left_out = _groups(snapshot, selection, base.rows, by, most_groups)
+    chosen, group, left_out = _groups(snapshot, selection, by, asked.offset)
     posts, of = (timeline.counts(some, group, len(chosen) + 1) for some in (rows, base.rows))
     ends = timeline.intervals(rows, base.rows, by) if asked.intervals else {}
     total, among = int(posts.sum()), int(of.sum())
@@ -67,25 +67,32 @@ def trend_of(snapshot: Snapshot, asked: TrendAsked, most_groups: int) -> dict[st
 
 
 def _groups(
-    snapshot: Snapshot, selection: Selection, among: Mask, by: str | None, most: int
-) -> tuple[list[str | None], Any, int]:
-    """The values with most of the selection's posts, each post's place among them, and how many more there are."""
+    snapshot: Snapshot, selection: Selection, by: str | None, offset: int
+) -> tuple[list[str | None], Integers | None, int]:
+    """One page of the ranked values, each post's place among them, and how many other values there are."""
     if by is None:
         return [None], None, 0
+    ranked = group_totals(snapshot, selection, by)
+    page, variable = ranked.slice(offset, _GROUPS_A_PAGE), variables_of(snapshot)[by]
+    place = np.full(len(variable.values) + 1, len(page))
+    place[page["code"].to_numpy()] = np.arange(len(page))
+    return page["value"].to_list(), place[variable.code], len(ranked) - len(page)
+
+
+def group_totals(snapshot: Snapshot, selection: Selection, by: str) -> pl.DataFrame:
+    """Each `value` and its `code`, with the selection's `posts` and those that they are out `of`. Most posts first."""
     with snapshot.cursor() as connection:
         check_values(snapshot.study, connection, "by", {by: []})
     variable = variables_of(snapshot)[by]
-    values = [*variable.values, None]
+    values = pl.Series([*variable.values, None], dtype=pl.String)
     posts, of = (
         np.bincount(variable.code[rows] % len(values), minlength=len(values))
-        for rows in (rows_of(snapshot, selection), among)
+        for rows in (rows_of(snapshot, selection), base_of(snapshot, selection).rows)
     )
     if by in selection.limits.values:
         of *= having(variable, selection.limits.values[by])
-    ranked = np.lexsort((-of, -posts))[: np.count_nonzero(of)]
-    place = np.full(len(values), len(ranked[:most]))
-    place[ranked[:most]] = np.arange(len(ranked[:most]))
-    return [values[code] for code in ranked[:most]], place[variable.code], len(ranked[most:])
+    totals = pl.DataFrame({"value": values, "posts": posts, "of": of}).with_row_index("code")
+    return totals.filter(pl.col("of") > 0).sort("posts", "of", descending=True, maintain_order=True)
 
 
 def _within(selection: Selection, by: str | None, value: str | None) -> Selection:

@@ -1,10 +1,10 @@
 """Counts and shares by group and period. With intervals they are the rows that `measure_shares` would have."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -26,8 +26,20 @@ from wordtide.explorer.reading.selecting import counted_rows, day_number, day_of
 from wordtide.explorer.snapshot import Snapshot, kept
 
 _GAPS_NAMED = 3
+_LONGER: dict[Every, Every] = {"day": "week", "week": "month"}
+_BETWEEN_SAMPLES = """
+    SELECT source, day + 1 AS first, lead(day) OVER (PARTITION BY source ORDER BY day) - 1 AS last, true
+    FROM daily_counts SEMI JOIN sampled_sources USING (source) WHERE collected > 0 QUALIFY first <= last
+"""
 Intervals = dict[tuple[str | None, date | None], tuple[float, float]]
 """The two ends, by a group's value and a period's first day. That is None for all days together."""
+
+
+class _Gap(NamedTuple):
+    source: str
+    first: date
+    last: date
+    is_between_samples: bool
 
 
 @dataclass(frozen=True)
@@ -50,13 +62,26 @@ class Timeline:
         usual = (snapshot.study.settings[Shares].every if is_long else None) or periods.default_every(
             first, last
         )
-        return cls(snapshot, among, first, last, every or usual)
+        timeline = cls(snapshot, among, first, last, every or usual)
+        # A sample of days, such as each month's first, would be a few dots among gaps.
+        while not every and timeline.every in _LONGER and timeline._is_mostly_gaps:
+            timeline = replace(timeline, every=_LONGER[timeline.every])
+        return timeline
+
+    @property
+    def _is_mostly_gaps(self) -> bool:
+        is_missing = self._days.group_by("period").agg((pl.col("in_gap") & pl.col("is_empty")).all())[
+            "in_gap"
+        ]
+        return is_missing.sum() > len(is_missing) / 2
 
     @cached_property
     def _days(self) -> pl.DataFrame:
         """Each day, with its period, and whether any of the posts' sources was silent then."""
         days = pl.date_range(self.first, self.last, eager=True).to_frame("day")
-        in_gap = pl.any_horizontal(False, *(pl.col("day").is_between(*gap[1:]) for gap in self._gaps))
+        in_gap = pl.any_horizontal(
+            False, *(pl.col("day").is_between(gap.first, gap.last) for gap in self._gaps)
+        )
         own = index_of(self.snapshot).day[self.among] - day_number(self.first)
         is_empty = pl.Series(np.bincount(own, minlength=len(days)) == 0)
         return days.with_columns(
@@ -64,14 +89,14 @@ class Timeline:
         )
 
     @cached_property
-    def _gaps(self) -> list[tuple[str, date, date]]:
+    def _gaps(self) -> list[_Gap]:
         """The silences of the posts' sources within its days, the gravest first."""
         source = variables_of(self.snapshot)["source"]
         own = {source.values[int(code)] for code in np.flatnonzero(np.bincount(source.code[self.among]))}
         return [
-            (name, max(first, self.first), min(last, self.last))
-            for name, first, last in _collection_gaps(self.snapshot)
-            if name in own and first <= self.last and last >= self.first
+            gap._replace(first=max(gap.first, self.first), last=min(gap.last, self.last))
+            for gap in _collection_gaps(self.snapshot)
+            if gap.source in own and gap.first <= self.last and gap.last >= self.first
         ]
 
     @cached_property
@@ -133,25 +158,28 @@ class Timeline:
         }
 
     def notes(self) -> Iterator[str]:
-        if not self._gaps:
-            return
         has_several = len(variables_of(self.snapshot)["source"].values) > 1
-        told = [
-            f"from {source} on {period(first, last)}" if has_several else f"on {period(first, last)}"
-            for source, first, last in self._gaps[:_GAPS_NAMED]
-        ]
-        others = len(self._gaps) - len(told)
-        told += [f"in {counted(others, 'other gap')}"] if others else []
-        yield f"Nothing was collected {listed(told)}. Counts are missing or too low there."
+        if sampled := sorted({gap.source for gap in self._gaps if gap.is_between_samples}):
+            whose = f"The posts from {listed(sampled)}" if has_several else "The posts"
+            yield f"{whose} look sampled. A count is of the sampled days alone, and the days between are unknown."
+        if gaps := [gap for gap in self._gaps if not gap.is_between_samples]:
+            told = [
+                f"{f'from {gap.source} ' if has_several else ''}on {period(gap.first, gap.last)}"
+                for gap in gaps[:_GAPS_NAMED]
+            ]
+            others = len(gaps) - len(told)
+            told += [f"in {counted(others, 'other gap')}"] if others else []
+            yield f"Nothing was collected {listed(told)}. Counts are missing or too low there."
 
 
 @kept()
-def _collection_gaps(snapshot: Snapshot) -> list[tuple[str, date, date]]:
+def _collection_gaps(snapshot: Snapshot) -> list[_Gap]:
     with snapshot.cursor() as connection:
-        gaps = connection.sql(dbt_like_sql.render("collection_gaps")).order(
-            "posts_due DESC, source, first_day"
-        )
-        return gaps.select("source, first_day, last_day").fetchall()
+        unusual = connection.sql(
+            f"SELECT source, first_day, last_day, false FROM (\n{dbt_like_sql.render('collection_gaps')}) "
+            "ANTI JOIN sampled_sources USING (source) ORDER BY posts_due DESC, source, first_day"
+        ).fetchall()
+        return [_Gap(*row) for row in (*unusual, *connection.sql(_BETWEEN_SAMPLES).fetchall())]
 
 
 @kept()

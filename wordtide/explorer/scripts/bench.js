@@ -78,6 +78,7 @@ function explore(selection, more = {}) {
 
   // Asking again cannot mend what the server has read and refused.
   BENCH.isRefusal = (error) => error.status === 400;
+  BENCH.keepRefusal = (error) => (BENCH.isRefusal(error) ? error : Promise.reject(error));
   BENCH.failure = (error) => html("p", { class: "problem", role: "alert" }, error.message, " ", !BENCH.isRefusal(error) && BENCH.button("Try again", () => BENCH.draw()));
 
   BENCH.choice = (label, key, options, chosen, onchange) => html(
@@ -98,16 +99,13 @@ function explore(selection, more = {}) {
     html("button", { class: "sort", "data-focus": `head ${text}`, onclick }, html("b", {}, text)), term && BENCH.explain(term),
   );
 
-  BENCH.csvButton = (of, asked) => BENCH.fileButton(() => ask("csv", { of, asked }));
-
-  // `make` resolves to a CSV file's name and text.
-  BENCH.fileButton = (make) => {
+  BENCH.csvButton = (of, asked) => {
     const problem = html("span", { class: "rose", role: "alert" });
     const button = BENCH.button("Save as CSV", async () => {
       if (button.ariaDisabled === "true") return;
       [button.ariaDisabled, problem.textContent] = ["true", ""];
       try {
-        const { name, text } = await make();
+        const { name, text } = await ask("csv", { of, asked });
         saveFile(name, new Blob([text], { type: "text/csv" }));
       } catch (error) {
         problem.textContent = error.message;

@@ -50,7 +50,7 @@
   // Each side is asked on its own, so that a query that cannot be read is told under its own field.
   BENCH.drawSides = async ({ selection, versus }, { ask }) => {
     const overview = await ask("overview"), sides = [["selection", selection], ["versus", versus]];
-    const totals = await Promise.all(sides.map(([, side]) => ask("trend", { selection: side }).catch((error) => (BENCH.isRefusal(error) ? error : Promise.reject(error)))));
+    const totals = await Promise.all(sides.map(([, side]) => ask("trend", { selection: side }).catch(BENCH.keepRefusal)));
     const card = ([key, side], place) => {
       const letter = "AB"[place], total = totals[place], isRefused = total instanceof Error, apply = (changed) => BENCH.change({ [key]: changed });
       const field = html("input", { type: "search", value: side.query ?? "", placeholder: "All posts", "aria-label": `The query of ${letter}`, "aria-invalid": String(isRefused), "data-focus": `query ${letter}`, autocapitalize: "none", spellcheck: "false" });
@@ -126,11 +126,11 @@
   }
 
   BENCH.drawComparison = async (state, { ask }) => {
-    const { selection, versus, view } = state, overview = await ask("overview");
+    const { selection, versus, view } = state;
     const totals = await Promise.all([selection, versus].map((side) => ask("trend", { selection: side }).catch(() => null)));
     if (totals.includes(null)) return null;
     if (isSame(selection, versus)) return html("p", { class: "empty" }, "A and B are the same. Change the query or a limit of one of them.");
-    const asked = { a: selection, b: versus, every: BENCH.everyOf(view, [selection, versus], overview), limit: MOST_WORDS }, found = await ask("compare", asked);
+    const asked = { a: selection, b: versus, every: BENCH.everyOf(view), limit: MOST_WORDS }, found = await ask("compare", asked);
     const names = BENCH.namesOf(selection, versus), listed = found.words.a.length + found.words.b.length;
     if (isAgainstRest(state)) names[1] = names[1].replace(versus.query, () => "the rest");
     const outcome = found.tested

@@ -2,14 +2,7 @@
 {
   const root = document.documentElement, reportTitle = document.title;
   // A reload passes through the gate, so what must outlast it is kept for the tab.
-  const kept = (key, value) => {
-    try {
-      return value === undefined ? JSON.parse(sessionStorage.getItem(`wordtide-${key}`)) : sessionStorage.setItem(`wordtide-${key}`, JSON.stringify(value));
-    } catch {
-      return null;
-    }
-  };
-  let shown = null, leftAt = kept("report") ?? { hash: "", top: 0 }, focusInReport = null, tabNames = "";
+  let shown = null, leftAt = keptInTab("report") ?? { hash: "", top: 0 }, focusInReport = null, tabNames = "";
 
   // An error is told once, by the total. The other parts then have nothing to add.
   const silent = () => null;
@@ -21,10 +14,10 @@
     BENCH.query.tell(error.message);
     return null;
   });
-  const trend = BENCH.region({ class: "trend" }), tab = BENCH.region({ id: "bench-tab", role: "tabpanel" });
+  const trend = BENCH.region({ class: "trend" }), groups = BENCH.region({ class: "groups" }, silent), tab = BENCH.region({ id: "bench-tab", role: "tabpanel" });
   const sides = BENCH.region({}), comparison = BENCH.region({ class: "comparing" }), whole = BENCH.region({ class: "whole-view" });
   const tabs = html("div", { class: "tabs", role: "tablist", "aria-label": "Ways to read these posts", onkeydown: onTabKey });
-  const below = html("div", {}, trend.node, tabs, tab.node);
+  const below = html("div", {}, trend.node, groups.node, tabs, tab.node);
   const layouts = {
     one: html("div", {}, heading.node, total.node, forms.node, actions, below),
     two: html("div", {}, sides.node, comparison.node),
@@ -73,6 +66,7 @@
     forms.show(selection, (asking) => BENCH.drawForms(selection, asking));
     const { by, every, show, hidden } = view;
     trend.show([selection, by, every, show, hidden], (asking) => BENCH.drawTrend(state, asking));
+    groups.show([selection, by, view["groups.page"]], (asking) => BENCH.drawGroups(state, asking));
     if (tabNames !== String(offered.map(({ name }) => name))) {
       tabNames = String(offered.map(({ name }) => name));
       const onclick = (name, place) => () => BENCH.change({ view: { tab: place ? name : null } });
@@ -107,11 +101,11 @@
     const state = BENCH.stateAt(address), before = BENCH.state;
     if (address === shown) return null;
     if (state && !before && shown !== null) {
-      kept("report", leftAt = { hash: shown, top: scrollY });
+      keepInTab("report", leftAt = { hash: shown, top: scrollY });
       focusInReport = document.activeElement;
     }
     if (before) for (const dialog of all("dialog.form-dialog[open]")) dialog.close();
-    kept("shown", shown = address);
+    keepInTab("shown", shown = address);
     BENCH.state = state;
     root.classList.toggle("exploring", Boolean(state));
     bench.hidden = !state;
@@ -151,7 +145,7 @@
     if (isFocusLost()) document.getElementById("jump").focus({ preventScroll: true });
   };
 
-  const underPosts = () => history.state?.under ?? shown ?? (history.state?.depth && kept("shown")) ?? "";
+  const underPosts = () => history.state?.under ?? shown ?? (history.state?.depth && keptInTab("shown")) ?? "";
   const followHistory = () => follow(isAtPosts() ? underPosts() : location.hash);
   addEventListener("popstate", followHistory);
   // The report's own links and menu may change the address too.

@@ -18,6 +18,7 @@ import burst_scores
 import change_scores
 import coding_scores
 import domain_scores
+import explorer_scores
 import meaning_scores
 import model_labels
 import phrase_scores
@@ -37,6 +38,7 @@ PARTS = {
     "corrected": (coding_scores.tagged_headlines, coding_scores.corrected),
     "power": (change_scores.congress, change_scores.power),
     "shapes": (change_scores.congress, change_scores.shapes),
+    "keyness": (explorer_scores.tweets, explorer_scores.keyness),
     "groups": (share_scores.tweets_and_comments, share_scores.groups),
     "dates": (share_scores.tweets, share_scores.dates),
     "phrases": (tagged_corpora, phrase_scores.phrases),

@@ -4,12 +4,14 @@ WITH uses AS MATERIALIZED (
     SELECT source, post_id, field, posted_at, author, length, text_id FROM {{ ref('post_texts') }}
 ),
 
--- A long field counts once too, as when an agency's story runs under many headlines. Short ones recur by chance.
-long_repeats AS (
+-- A long field counts once too, as when an agency's story runs under many headlines. Short ones recur by chance,
+-- but one of three words in three posts is a series' standing line.
+repeats AS (
     SELECT source, post_id, field, true AS is_repeat
     FROM uses
-    WHERE length >= 20
+    WHERE length >= 3
     QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY posted_at, author, source, post_id, field) > 1
+        AND (length >= 20 OR count(*) OVER (PARTITION BY text_id) >= 3)
 ),
 
 shortened AS (
@@ -19,7 +21,7 @@ shortened AS (
         map_from_entries(list((field, if(is_repeat, [], {{ ref('places_left') }})))) AS own_places
     FROM uses
     LEFT JOIN {{ ref('fixed_places') }} USING (text_id)
-    LEFT JOIN long_repeats USING (source, post_id, field)
+    LEFT JOIN repeats USING (source, post_id, field)
     WHERE fixed IS NOT NULL OR is_repeat
     GROUP BY source, post_id
 ),

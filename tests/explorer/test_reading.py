@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 import pytest
 from helpers.mixed_study import GAP, WORDS, Asker, mixed_study
+from helpers.studies import make, write_study
 from polars.testing import assert_frame_equal
 
 from wordtide.core.errors import UserError
@@ -208,9 +209,39 @@ def test_a_share_is_of_the_same_selection_without_its_narrowest_part(ask, posts)
         ({"where": ["party=D"]}, "all posts", len(posts)),
     ]:
         trend = ask("trend", selection=selection)
-        assert (trend["share_of"], trend["of"]) == (told, among)
+        assert (trend["share_of"], trend["of"]) == (f"{told} within the study's query", among)
     # The study leaves these posts out, so they are no share of its own.
     assert ask("trend", selection={"slice": "bread"})["share"] == 1
+
+
+def test_a_sample_of_days_has_months_and_no_zeros_and_every_group_is_reached(tmp_path):
+    months, towns = (1, 2, 3, 5, 6, 7), [f"town{number:02}" for number in range(15)]
+    rows = [
+        {
+            "time": f"2021-{month:02}-01T12:00:00Z",
+            "community": town,
+            "text": "otter" if post <= size else "heron",
+        }
+        for month in months
+        for size, town in enumerate(towns)
+        for post in range(15)
+    ]
+    make(write_study(tmp_path, [row | {"id": place} for place, row in enumerate(rows)]), "measure_shares")
+    ask, asked = Asker(tmp_path), {"selection": {"query": "otter"}}
+    trend = ask("trend", **asked)
+    assert (trend["every"], trend["notes"][0][:23]) == ("month", "The posts look sampled.")
+    counts = [point and point["posts"] for point in trend["groups"][0]["points"]]
+    assert counts == [120 if month in months else None for month in range(1, 8)]
+    daily = ask("trend", **asked, every="day")["groups"][0]["points"]
+    assert [point["posts"] for point in daily if point] == [120] * len(months)
+
+    expected = [(town, 6 * (size + 1), 90) for size, town in enumerate(towns)][::-1]
+    pages = [ask("trend", **asked, by="community", offset=offset, intervals=True) for offset in (0, 12)]
+    groups = [group for page in pages for group in page["groups"]]
+    assert [(group["value"], group["posts"], group["of"]) for group in groups] == expected
+    saved = pl.read_csv(ask("csv", of="groups", asked=asked | {"by": "community"})["text"].encode())
+    assert saved["value", "posts", "of"].rows() == expected
+    assert saved["low"].to_list() == pytest.approx([group["low"] for group in groups])
 
 
 def test_a_selection_with_no_posts_has_empty_answers(ask):
@@ -331,6 +362,17 @@ def test_a_bot_copies_and_a_signature_make_no_collocates(ask):
     assert words[0] == "drizzle"
     assert not {"casino", "giveaway"} & set(words)
     assert ask("collocates", selection={"query": "lighthouse"})["rows"] == []
+
+
+def test_a_word_of_a_signature_is_told_as_such_and_has_no_collocate_in_more_texts_than_itself(ask, posts):
+    signed = sum(" subscribe " in post["wording"] for post in posts)
+    found = [
+        ask("concordance", selection={"query": word})["found_by_templates"]
+        for word in ("subscribe", "drizzle")
+    ]
+    assert found == [signed, 0]
+    near = ask("collocates", selection={"query": "subscribe"}, window=14)
+    assert (near["texts"], near["rows"]) == (1, [])
 
 
 def test_a_phrase_is_one_collocate_unless_it_takes_in_the_hit(ask):

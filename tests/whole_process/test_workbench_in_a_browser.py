@@ -194,7 +194,7 @@ def test_groups_have_their_totals_and_a_limit_outlasts_a_reload(page, count):
         for area in (NORTH, SOUTH)
     }
     assert {row[0]: (number(row[1]), number(row[2])) for row in cells(page, ".groups-table")} == wanted
-    saved = saved_rows(page, page.locator(".trend").get_by_role("button", name="Save as CSV"))
+    saved = saved_rows(page, page.locator("#bench .groups").get_by_role("button", name="Save as CSV"))
     assert {row["value"]: (int(row["posts"]), int(row["of"])) for row in saved} == {
         NORTH: wanted[NORTH],
         f"'{SOUTH}": wanted[SOUTH],
@@ -306,6 +306,22 @@ def test_a_panel_of_the_report_opens_the_same_posts_in_the_workbench(page, count
     expect(page.locator("#posts")).to_be_hidden()
 
 
+def test_the_timelines_days_open_their_posts_from_the_server(page, count):
+    visit(page, query="river")
+    page.get_by_role("button", name="Back to the report").click()
+    days = ("--from", "2021-03-02", "--to", "2021-03-03")
+    page.get_by_label("First day").fill(days[1])
+    page.get_by_label("Last day").fill(days[3])
+    page.get_by_label("Last day").blur()
+    page.locator(".chart .read").click()
+    expect(page.locator("#posts .total")).to_have_text(f"{count(*days)} posts")
+    expect(page.locator("#posts ol small")).to_have_count(10)
+    ids = page.locator("#posts ol small").evaluate_all("all => all.map(it => Number(it.title.slice(3)))")
+    assert {planted_posts()[post]["time"][:10] for post in ids} <= {days[1], days[3]}
+    page.get_by_role("button", name="Explore these posts").click()
+    assert totals(page, count) == [count(*days)] == [24]
+
+
 def test_posts_and_queries_stay_text_and_only_a_web_address_is_a_link(page, count):
     visit(page, query="otter", **{"concordance.sort": "time"})
     assert totals(page, count) == [3]
@@ -338,6 +354,10 @@ def test_a_bad_query_no_match_and_a_lost_server_are_told(page, count):
     search(page, "floodplain")
     expect(page.locator("#query-problem")).to_be_hidden()
     expect(page.locator(".sum:visible")).to_have_text(f"No match in all {count():,} posts.")
+
+    visit(page, theme="first")
+    expect(page.locator("#bench .problem:visible")).to_contain_text("'first'")
+    visit(page, query="floodplain")
 
     page.route("**/ask/*", lambda route: route.abort())
     search(page, "mayor")

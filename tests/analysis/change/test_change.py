@@ -111,6 +111,7 @@ def test_distinct_posts_are_those_of_a_loop(tmp_path):
         ("yak", story),
         ("elk fox", story),
         ("the", "of"),
+        *((title, "daily harbour digest") for title in ("ant", "bee", "cow")),
     ]
     posts = [
         {
@@ -129,7 +130,15 @@ def test_distinct_posts_are_those_of_a_loop(tmp_path):
     assert rows(
         results,
         "SELECT array_to_string(words, ' '), copies FROM distinct_posts WHERE slice = 'a' ORDER BY post_id",
-    ) == [("red fox | hen den", 2), ("red fox | owl fox", 1), (f"yak | {story}", 1), ("elk fox", 1)]
+    ) == [
+        ("red fox | hen den", 2),
+        ("red fox | owl fox", 1),
+        (f"yak | {story}", 1),
+        ("elk fox", 1),
+        ("ant | daily harbour digest", 1),
+        ("bee", 1),
+        ("cow", 1),
+    ]
     with_fox = "SELECT if(word_a = 'fox', word_b, word_a), weight_a FROM ztest_deltas WHERE 'fox' IN (word_a, word_b)"
     assert dict(rows(results, with_fox)) == {"red": 2, "owl": 1, "elk": 1}
     for pair, count in {"red": 2, "hen": 0}.items():

@@ -59,7 +59,7 @@ TABLES = (
         Column(
             "words",
             "VARCHAR[]",
-            "Its words, with `|` between fields, less any repeat of a template or of an earlier long field.",
+            "Its words, with `|` between fields, less any repeat of a template or of an earlier post's field.",
             Holds.TEXT,
         ),
         count("copies", "How often it occurs in the slice."),

@@ -35,7 +35,7 @@ from wordtide.explorer.reading.selecting import (
     sought,
     terms_of,
 )
-from wordtide.explorer.reading.words import fixed_of, texts_by_word, words_of
+from wordtide.explorer.reading.words import fixed_of, texts_by_word, texts_of_hits, words_of
 from wordtide.explorer.snapshot import Snapshot, kept
 from wordtide.ingest.query.tree import AnyOf, Near, Query, any_of, leaves
 
@@ -80,7 +80,7 @@ def scored(snapshot: Snapshot, selection: Selection, asked: CollocatesAsked) -> 
     """Every collocate, the strongest first, and the number of distinct texts that have a hit."""
     rows = rows_of(snapshot, selection)
     hits = hits_of(snapshot, selection, distinct(snapshot, rows))
-    texts = pl.Series(_texts_of(snapshot, hits)).n_unique()
+    texts = pl.Series(texts_of_hits(snapshot, hits)).n_unique()
     base = base_of(snapshot, selection).selection or ALL
     counts = _counts(
         _neighbours(snapshot, hits, asked.window, asked.side), authors_of(snapshot, rows) >= MIN_AUTHORS
@@ -103,12 +103,6 @@ def _texts_in(snapshot: Snapshot, selection: Selection) -> Integers:
     return texts_by_word(snapshot, distinct(snapshot, rows_of(snapshot, selection)))
 
 
-def _texts_of(snapshot: Snapshot, hits: Spans) -> Integers:
-    """What each hit counts for: its post, or below 0 the template that it is part of."""
-    first_words = words_of(snapshot).of_token[index_of(snapshot).wording.tokens[hits.start]]
-    return fixed_of(snapshot).texts(hits.post, first_words)
-
-
 def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.DataFrame:
     """Each counted word near a hit, with its text, its author, and whether it stands to the left."""
     wording, repeats, words = index_of(snapshot).wording, repeats_of(snapshot), words_of(snapshot)
@@ -121,7 +115,7 @@ def _neighbours(snapshot: Snapshot, hits: Spans, window: int, side: Side) -> pl.
     # The query's own words are no news.
     is_news = np.append(np.ones(len(words.spelled), bool), False)
     is_news[words.of_token[wording.tokens[hits.start[hits.end - hits.start == 1]]]] = False
-    found, of_hit = [], _texts_of(snapshot, hits)
+    found, of_hit = [], texts_of_hits(snapshot, hits)
     for step in hands:
         edge = hits.start if step < 0 else hits.end - 1
         for between, tokens in enumerate(wording.beside(edge, step, window)):

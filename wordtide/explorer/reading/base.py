@@ -31,7 +31,12 @@ def base_of(snapshot: Snapshot, selection: Selection) -> Base:
     # A declared slice can reach beyond the posts that the study counts, and then nothing wider holds it.
     holding = (wider for wider in _wider(snapshot, selection) if not np.any(rows & ~rows_of(snapshot, wider)))
     wider = next(holding, selection)
-    base = Base(wider, rows_of(snapshot, wider), described(snapshot, wider))
+    settings = snapshot.study.settings
+    declared = settings.slices.get(wider.slice)
+    # Else "all posts" would read as all that were collected.
+    is_searched = settings.query.strip() and not (declared and declared.query is not None)
+    told = described(snapshot, wider) + (" within the study's query" if is_searched else "")
+    base = Base(wider, rows_of(snapshot, wider), told)
     if selection.kind != "measure" or wider.kind == "measure":
         return base
     with snapshot.cursor() as connection:

@@ -10,6 +10,7 @@ from wordtide.analysis.shares.clusters import NONE
 from wordtide.analysis.shares.posts import Variable
 from wordtide.explorer.reading.index import TEMPLATE_USES, index_of
 from wordtide.explorer.reading.lines import digest
+from wordtide.explorer.reading.search import Spans
 from wordtide.explorer.reading.wording import Block
 from wordtide.explorer.snapshot import Snapshot, kept
 
@@ -143,6 +144,13 @@ def fixed_of(snapshot: Snapshot) -> Fixed:
         ).pl()
     last = np.iinfo(np.int64).max
     return Fixed(mixes.to_numpy(), np.append(keys.to_numpy(), last), template.to_numpy(), len(words.spelled))
+
+
+def texts_of_hits(snapshot: Snapshot, hits: Spans) -> Integers:
+    """What each hit counts for: its post, or below 0 the template that has its first word, or else its last."""
+    tokens, of_token = index_of(snapshot).wording.tokens, words_of(snapshot).of_token
+    first, last = of_token[tokens[hits.start]], of_token[tokens[hits.end - 1]]
+    return fixed_of(snapshot).texts(hits.post, np.where(first == NONE, last, first))
 
 
 def texts_by_word(snapshot: Snapshot, among: Mask) -> Integers:

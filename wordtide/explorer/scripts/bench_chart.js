@@ -89,7 +89,9 @@
       d: some.map((run) => `M${run.map((place) => at(place)).join("L")}`).join(""), fill: "none", stroke: look.colour, "stroke-width": stroke, "stroke-dasharray": dashesOf(look, stroke), ...more,
     });
     const bands = banded.includes(points) ? runsOf(points, (point) => isFirm(point) && typeof point.low === "number") : [];
-    const band = (run) => `M${[...run.map((place) => at(place, points[place].high)), ...run.toReversed().map((place) => at(place, points[place].low))].join("L")}Z`;
+    // A period with no neighbour has no width between middles, so its interval is a bar.
+    const bar = (place) => `M${at(place, points[place].high)}m-3 0h6V${y(points[place].low).toFixed(1)}h-6Z`;
+    const band = (run) => run.length === 1 ? bar(run[0]) : `M${[...run.map((place) => at(place, points[place].high)), ...run.toReversed().map((place) => at(place, points[place].low))].join("L")}Z`;
     const marker = (point, place) => {
       if (valueOf(point) === null) return null;
       const hollow = { fill: "white", stroke: look.colour, "stroke-width": 1.2 };

@@ -116,7 +116,7 @@
     const head = (text, term = null) => html("th", { scope: "col", class: "n" }, text, term && BENCH.explain(term));
     return html(
       "div", { class: "side", style: `--colour: ${looks[place].colour}` },
-      html("h4", {}, html("b", { class: "badge" }, "AB"[place]), " More usual in ", html("bdi", {}, names[place])),
+      html("h4", {}, html("b", { class: "badge" }, "AB"[place]), " More usual here: ", html("bdi", {}, names[place])),
       rows.length ? html("div", { class: "scroll" }, html(
         "table", { class: "telling" },
         html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Word"), head("In A", "in A, in B"), head("In B"), head("Ratio", "ratio"), head("q", "q"))),

@@ -22,7 +22,7 @@ function selectionFrom(params) {
   const given = new URLSearchParams(params), names = [...given.keys()].filter((name) => /^[a-z][a-z-]*$/.test(name));
   const valueOf = (name) => {
     if (["where", ...TWO_WORDS].includes(name)) return given.getAll(name);
-    return FLAGS.includes(name) || (["theme", "subtheme", "branch"].includes(name) ? Number(given.get(name)) : given.get(name));
+    return FLAGS.includes(name) || (["theme", "subtheme", "branch"].includes(name) && /^\d+$/.test(given.get(name)) ? Number(given.get(name)) : given.get(name));
   };
   return Object.fromEntries(names.map((name) => [name, valueOf(name)]));
 }

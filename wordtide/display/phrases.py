@@ -60,7 +60,7 @@ def slice_phrase(reader: Reader, row: Slice) -> str:
         label = declared_slices(reader).get(row.slice)
         return f"slice {label}" if label else f"the day {day(row.first_day)}"
     if row.kind in ("before", "after"):
-        return f"the four weeks {row.kind} the burst"
+        return f"the days {row.kind} the burst ({row.period})"
     whole = "the whole corpus" if row.kind == "all" else "the bursts taken together"
     return f"the burst of {row.period}" if row.kind == "burst" else whole
 

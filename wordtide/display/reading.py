@@ -1,7 +1,9 @@
 """Reads a study's tables into typed rows, and holds the facts that several analyses tell of."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 import duckdb
@@ -11,10 +13,11 @@ from wordtide.core.seeds import spellings_of
 from wordtide.core.study import FROZEN_FILE, Study
 from wordtide.core.user_files import read_toml
 from wordtide.core.wording import day
-from wordtide.display.burst_names import BurstWords
+from wordtide.display.burst_terms import Term, naming_terms, telling_terms
 from wordtide.display.excerpts import LENGTH, Excerpt, excerpt
 from wordtide.display.links import Links
 from wordtide.display.looks import Looks
+from wordtide.display.naming import Capitals
 from wordtide.display.records import Burst, Comparison, Form, NamedComparison, Slice
 
 _Row = TypeVar("_Row", bound=NamedTuple)
@@ -37,6 +40,7 @@ class Reader:
             connection,
         )
         self.sharing = sharing
+        self.written = Capitals(connection)
         self.links = Links(ordered=self.settings.pairs.ordered, enabled=has_links and not sharing)
 
     def rows(self, row_type: type[_Row], query: str, *params: object) -> list[_Row]:
@@ -156,11 +160,32 @@ class Reader:
             Burst,
             "SELECT *, row_number() OVER (ORDER BY first_day) - 1 AS place FROM burst_slices ORDER BY place",
         )
-        return [burst._replace(words=self.burst_words.naming(burst.slice)) for burst in bursts]
+        searched = re.findall(r"\w+", " ".join([self.settings.query, *self.seeds]).lower())
+        words = [word for word in searched if word not in ("and", "or", "not")]
+        return [
+            burst._replace(
+                words=tuple(map(self.written, naming_terms(self.telling_terms(burst), burst.posts, words)))
+            )
+            for burst in bursts
+        ]
+
+    def terms_of(self, burst: Burst) -> list[Term]:
+        """The words that mark it, and then the phrases. A page for sharing has no phrase."""
+        return self._terms.get(burst.slice, [])
+
+    def telling_terms(self, burst: Burst) -> list[Term]:
+        """Without the word that chose its posts. One of several seeds does tell which of them flared up."""
+        is_chosen = burst.slice in self._set_against_all and len(self.seeds) < 2
+        return telling_terms(self.terms_of(burst), burst.posts, may_hold_the_search=is_chosen)
 
     @cached_property
-    def burst_words(self) -> BurstWords:
-        return BurstWords(self.connection)
+    def _terms(self) -> dict[str, list[Term]]:
+        query = "SELECT *, coalesce(word, phrase) AS term FROM burst_terms WHERE term IS NOT NULL ORDER BY slice, place"
+        return {name: list(terms) for name, terms in groupby(self.rows(Term, query), lambda term: term.slice)}
+
+    @cached_property
+    def _set_against_all(self) -> list[str]:
+        return self.names("SELECT slice FROM burst_profiles WHERE reference = 'collected' ORDER BY slice")
 
     @cached_property
     def true_bursts(self) -> list[Burst]:

@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from wordtide.analysis.bursts.report.reading import followed_seeds, is_too_sparse, sampling
 from wordtide.analysis.bursts.settings import Bursts
-from wordtide.analysis.profiles.report.reading import Term, term_view
+from wordtide.analysis.profiles.report.reading import term_view
 from wordtide.analysis.profiles.report.story import BurstStory, stories
 from wordtide.core.wording import counted, day, listed, rounded, shortened
+from wordtide.display.burst_terms import Term
 from wordtide.display.excerpts import Excerpt
 from wordtide.display.reading import Reader
 from wordtide.report.findings import Summary, ranked, summarize
 from wordtide.report.ledger import totals_of
 
 _MOST_IN_FULL, _MOST_IN_BRIEF = 4, 60
-_QUOTED_LENGTH, _LONGEST_QUERY, _FEW_DAYS = 200, 60, 14
+_QUOTED_LENGTH, _LONGEST_QUERY, _FEW_DAYS = 280, 60, 14
+_PERIODS = ((1, "day"), (7, "week"), (365.25 / 12, "month"), (365.25, "year"))
 _CLOSING_LINKS = re.compile(r"(?<=\S)(?:\s+https?://\S+)+\s*$")
 
 
@@ -96,14 +98,20 @@ def _lead(reader: Reader, volume: _Volume, top: BurstStory | None) -> str:
 def _without_bursts(reader: Reader, volume: _Volume) -> str:
     if volume.days == 1:
         return "cannot show a rise, as there is no other day to judge by."
-    text = f"came at about {rounded(volume.posts / volume.days)} a day"
-    if is_too_sparse(reader):
-        return f"{text} on the {volume.days:,} days that were collected."
+    text = f"came at about {_rate(volume.posts / volume.days)}"
     peak = f"The busiest day was {day(volume.busiest_day or date.min)}, with {volume.most_posts:,}."
+    if is_too_sparse(reader):
+        return f"{text} on the {volume.days:,} days that were collected. {peak}"
     if volume.days < _FEW_DAYS:
         return f"{text}. {peak} In only {volume.days} days, an event that lasts throughout cannot show as a rise."
     unless = ", except where the collection changed" if reader.bursts else ""
     return f"{text}, and no burst was found{unless}. {peak}"
+
+
+def _rate(a_day: float) -> str:
+    """`11 a day`, or by the shortest period that has a whole post."""
+    days, name = next((period for period in _PERIODS if a_day * period[0] >= 1), _PERIODS[-1])
+    return f"{rounded(a_day * days).removesuffix('.0')} a {name}"
 
 
 def _posts(reader: Reader, noun: str) -> str:
@@ -116,17 +124,21 @@ def _posts(reader: Reader, noun: str) -> str:
 def _in_full(reader: Reader, told: list[BurstStory]) -> list[FullStory]:
     posts = reader.quotations(
         _Post,
-        "SELECT slice, day, coalesce(author, community, source) AS writer, text FROM burst_posts "
+        "SELECT slice, day, coalesce(author, community, if($1, source, '')) AS writer, text FROM burst_posts "
         "JOIN (FROM raw_posts SEMI JOIN burst_posts USING (source, post_id)) USING (source, post_id) "
-        "WHERE role = 'typical' AND place = 1 ORDER BY slice",
+        "WHERE role = 'typical' ORDER BY slice, place",
+        len(reader.settings.sources) > 1,
     )
 
     def typical(story: BurstStory) -> tuple[_Post, Excerpt] | None:
+        """The first of its typical posts that shows two of the terms. The search's own word can be all that one has."""
         words = [term.term for term in story.terms]
-        for post in posts:
-            if post.slice == story.burst.slice:
-                return post, reader.excerpt(_CLOSING_LINKS.sub("", post.text), words, _QUOTED_LENGTH)
-        return None
+        quoted = [
+            (post, reader.excerpt(_CLOSING_LINKS.sub("", post.text), words, _QUOTED_LENGTH))
+            for post in posts
+            if post.slice == story.burst.slice
+        ]
+        return max(quoted, key=lambda entry: min(len(entry[1].marks), 2), default=None)
 
     return [
         FullStory(

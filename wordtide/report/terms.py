@@ -47,8 +47,10 @@ def explained(sentences: str, earlier: str = "") -> Markup:
     for found in _TERM_IN_PROSE.finditer(sentences := visible(sentences)):
         if (term := (found[1] or "").lower()) and term not in seen:
             seen.add(term)
-            pieces += [sentences[end : found.end()], explain(_IN_PROSE[term])]
-            end = found.end()
+            # After a comma or a full stop, which would otherwise stand adrift.
+            place = found.end() + sentences.startswith((",", ".", ";"), found.end())
+            pieces += [sentences[end:place], explain(_IN_PROSE[term])]
+            end = place
     return Markup().join([*pieces, sentences[end:]])
 
 

@@ -1,7 +1,7 @@
 // Where the bursts' names stand above the timeline. They keep the bursts' order, so no two leaders cross.
 // `bursts` have `words`, `posts` and the `middle` of their band. Gives the height needed, and each placed burst's label.
 const burstLabels = (() => {
-  const LINE = 13, GAP = 12, STEM = 4, LEADER = 13, LONGEST = 18, FARTHEST = 110;
+  const LINE = 13, GAP = 12, STEM = 4, LEADER = 13, LONGEST = 24, FARTHEST = 110;
   // From the best to the tightest. In a second tier, a leader passes between two labels of the first.
   const STYLES = [
     { tiers: 1, lines: (words) => [words.join(", ")] },

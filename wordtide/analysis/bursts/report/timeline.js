@@ -59,7 +59,7 @@ if (DATA.timeline) {
     if (!width) return;
     // The overview takes its room from the bars, so that no control moves under the pointer.
     overview.style.display = span === LAST ? "none" : "";
-    axes.main = drawMain(main, width, Math.round(215 + width / 40) - (span === LAST ? 0 : OVERVIEW));
+    axes.main = drawMain(main, width, Math.round(230 + width / 30) - (span === LAST ? 0 : OVERVIEW));
     main.append(filled(marker, { y: axes.main.top, height: axes.main.floor - axes.main.top }, []));
     axes.overview = drawOverview(overview, width, OVERVIEW);
     point(state.cursor);

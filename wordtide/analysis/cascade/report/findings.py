@@ -12,7 +12,7 @@ from wordtide.analysis.cascade.report.reading import (
     unusable_seeds,
 )
 from wordtide.core.errors import list_some
-from wordtide.core.wording import counted, listed, spaced
+from wordtide.core.wording import counted, listed
 from wordtide.display.finding import FIRM, Evidence, Finding
 from wordtide.display.reading import Reader
 
@@ -37,7 +37,7 @@ def _domain(reader: Reader, seed: str, anchor: str) -> Finding:
     words = [word for subtheme in subthemes for word in subtheme.words if word.word != seed]
     firm = [word.word for word in words if word.stability >= FIRM]
     groups = [
-        f"“{', '.join(map(spaced, named[:_WORDS_OF_A_GROUP]))}”"
+        f"“{', '.join(map(reader.written, named[:_WORDS_OF_A_GROUP]))}”"
         for subtheme in subthemes
         if (named := [word for word in subtheme.naming_words if word in firm])
     ]
@@ -53,7 +53,8 @@ def _domain(reader: Reader, seed: str, anchor: str) -> Finding:
         text = f"The words that seem to go with {name} may do so by chance."
     posts = post_counts(reader, seed)
     if posts.without_seed:
-        text += f" They point to {counted(posts.posts or 0, 'post')}, {posts.without_seed:,} of them without {name}."
+        text += f" By their wording, {counted(posts.posts or 0, 'post')} seem to be on this subject, "
+        text += f"including {posts.without_seed:,} without {name}."
     basis = f"Its domain has {counted(len(words) + 1, 'word')}"
     basis += f", of which {len(words) - len(firm):,} may be there by chance." if words[len(firm) :] else "."
     if new := [word for word, row in reviewed_words(reader, seed).items() if row.status == "new"]:

@@ -7,6 +7,7 @@ from babel import Locale
 from wordtide.analysis.cascade.settings import Cascade, Review
 from wordtide.core.seeds import spellings_of, with_similar_words
 from wordtide.core.wording import listed
+from wordtide.display.naming import distinct
 from wordtide.display.reading import Reader
 from wordtide.ingest.words.filler import is_filler, leading_words
 
@@ -135,14 +136,5 @@ def review_name(reader: Reader, seed: str) -> str:
 
 
 def _naming_words(reader: Reader, seed: str, words: list[str]) -> list[str]:
-    """A subtheme's first few, passing over those that only add an ending to the seed or to one that is named."""
-    named = [seed]
-    for word in leading_words(words, 20, reader.languages):
-        if not any(_differ_in_ending(word, earlier) for earlier in named):
-            named.append(word)
-    return named[1:5] or [seed]
-
-
-def _differ_in_ending(one: str, other: str) -> bool:
-    shorter, longer = sorted((one, other), key=len)
-    return longer.startswith(shorter) and len(longer) - len(shorter) <= min(2, len(shorter) // 3)
+    """A subtheme's first few, passing over those that repeat the seed or one that is named."""
+    return distinct(leading_words(words, 20, reader.languages), besides=[seed])[:4] or [seed]

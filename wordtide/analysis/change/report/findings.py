@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from wordtide.analysis.change.report.reading import TestedComparison, counts_posts, tested_comparisons
 from wordtide.analysis.change.settings import Change
-from wordtide.core.wording import counted, listed, percent, spaced
-from wordtide.display.finding import Evidence, Finding, quoted, sureness
+from wordtide.core.wording import counted, listed, percent
+from wordtide.display.finding import Evidence, Finding, sureness
 from wordtide.display.reading import Reader
 from wordtide.display.records import Slice
 from wordtide.ingest.words.filler import is_filler
@@ -33,9 +33,8 @@ class _Move(NamedTuple):
     moves: int
     """How many of its kind changed in its comparison."""
 
-    @property
-    def name(self) -> str:
-        return " with ".join(quoted([word]) for word in self.words)
+    def name(self, reader: Reader) -> str:
+        return " with ".join(f"“{reader.written(word)}”" for word in self.words)
 
     def evidence(self, posts: int, *, is_asked: bool) -> Evidence:
         """Of the `posts` of its higher side, it accounts for those that the other side's share does not."""
@@ -52,11 +51,11 @@ def tell(reader: Reader) -> Iterator[Finding]:
         text = "Nothing was compared: that takes two bursts, or a comparison in study.toml."
         yield Finding("Change", "changes", text, kind="absent")
     moves = _moves(reader) if comparisons else {}
-    for declared, noun in ((False, "comparisons of bursts"), (True, "declared comparisons")):
+    for declared, noun in ((False, "comparisons of periods"), (True, "declared comparisons")):
         rivals = [row for row in comparisons if (row.about.kind == "declared") == declared]
         if changed := [row for row in rivals if row.test.comparison in moves]:
             most = max(changed, key=lambda row: _evidence(row, moves[row.test.comparison]).weight)
-            among = f"The largest change in {len(rivals)} {noun}. " if rivals[1:] else ""
+            among = f"Of {len(rivals)} {noun}, this has the largest change. " if rivals[1:] else ""
             yield _change(reader, most, moves[most.test.comparison], among)
         elif rivals[1:]:
             yield Finding(
@@ -100,7 +99,7 @@ def _evidence(comparison: TestedComparison, moves: list[_Move]) -> Evidence:
 def _sides(comparison: TestedComparison) -> str:
     def name(side: Slice) -> str:
         if side.kind in ("before", "after"):
-            return f"the four weeks {side.kind}"
+            return f"the days {side.kind} ({side.period})"
         named = {"burst": f"the burst of {side.period}", "all": "all posts", "bursts": "the bursts"}
         return named.get(side.kind, side.label if side.kind == "seed" else f"“{side.slice}”")
 
@@ -133,11 +132,11 @@ def _change(reader: Reader, comparison: TestedComparison, moves: list[_Move], am
             before, after = percent(first.weight_a, first.total_a), percent(first.weight_b, first.total_b)
             unit = "" if sentences else " of the posts" if by_posts else " of all uses"
             verb = "rose" if rose else "fell"
-            text = f"{first.name} {verb} from {before} to {after}{unit}"
+            text = f"{first.name(reader)} {verb} from {before} to {after}{unit}"
             sentences.append(
-                f"{text}, and {listed([move.name for move in others])} {verb} too" if others else text
+                f"{text}, and {listed([move.name(reader) for move in others])} {verb} too" if others else text
             )
-            posts.append((" with ".join(map(spaced, first.words)), _view(reader, first, slices)))
+            posts.append((" with ".join(map(reader.written, first.words)), _view(reader, first, slices)))
     text = f"{_sides(comparison)}, {'; '.join(sentences)}."
     words = 0 if moves[0].words[1:] else moves[0].moves
     changed = [

@@ -19,5 +19,5 @@ def tell(reader: Reader) -> Iterator[Finding]:
 def _told(story: BurstStory) -> str:
     size = ", ".join(filter(None, [counted(story.burst.posts, "post"), story.size]))
     words = quoted(list(story.terms.values())[:_MOST_TERMS])
-    about = f"{story.about} {words}{story.against}." if words else "It has no counted word."
+    about = f"{story.about} {words}." if words else ""
     return " ".join(filter(None, [f"{story.burst.period}: {size}.", story.artefact, about, story.drivers]))

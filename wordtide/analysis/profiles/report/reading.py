@@ -4,6 +4,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from wordtide.core.wording import period, spaced
+from wordtide.display.burst_terms import Term, leading_terms
 from wordtide.display.links import View
 from wordtide.display.reading import Reader
 from wordtide.display.records import Burst
@@ -43,48 +44,8 @@ class Profile(NamedTuple):
         return f"{AGAINST[self.reference]} ({period(self.reference_first_day, self.reference_last_day)})"
 
 
-class Term(NamedTuple):
-    place: int
-    kind: str
-    term: str
-    posts: int
-    authors: int
-    reference_posts: int
-    keyness: float | None
-    """None for a word that is only common."""
-
-    @property
-    def written(self) -> str:
-        return f"“{self.term}”" if self.kind == "phrase" else spaced(self.term)
-
-
 def profiles(reader: Reader) -> dict[str, Profile]:
     return {row.slice: row for row in reader.rows(Profile, "FROM burst_profiles ORDER BY slice")}
-
-
-def terms(reader: Reader, burst: str) -> list[Term]:
-    """The words and then the phrases. A page for sharing has no phrase."""
-    return reader.rows(
-        Term,
-        "SELECT *, coalesce(word, phrase) AS term FROM burst_terms WHERE slice = $1 AND term IS NOT NULL "
-        "ORDER BY place",
-        burst,
-    )
-
-
-def leading_terms(found: list[Term], most: int) -> list[Term]:
-    """The strongest few terms. A phrase stands in for a word if most of that word's posts have it."""
-    told: list[Term] = []
-    for word in (term for term in found if term.kind == "word"):
-        usual = (
-            term
-            for term in found
-            if term.kind == "phrase"
-            and word.term.replace("_", " ") in term.term
-            and 2 * term.posts > word.posts
-        )
-        told.append(next(usual, word))
-    return list(dict.fromkeys(told))[:most]
 
 
 def gist(found: list[Term], most: int) -> str:

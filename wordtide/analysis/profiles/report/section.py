@@ -6,14 +6,13 @@ from typing import NamedTuple
 from wordtide.analysis.profiles.reference import SUFFIX
 from wordtide.analysis.profiles.report.reading import (
     Profile,
-    Term,
     busiest_authors,
     busiest_communities,
     gist,
     profiles,
     term_view,
-    terms,
 )
+from wordtide.display.burst_terms import Term
 from wordtide.display.excerpts import Excerpt
 from wordtide.display.page_section import PageSection
 from wordtide.display.reading import Reader
@@ -81,14 +80,14 @@ def gather(reader: Reader) -> ProfilesContent | None:
     ]
     return ProfilesContent(
         [_in_full(reader, burst, made[burst.slice], posts) for burst in bursts],
-        [(burst, made[burst.slice], gist(terms(reader, burst.slice), _TERMS_OF_A_GIST)) for burst in others],
+        [(burst, made[burst.slice], gist(reader.terms_of(burst), _TERMS_OF_A_GIST)) for burst in others],
         max(bursts, key=lambda burst: burst.posts),
         SUFFIX,
     )
 
 
 def _in_full(reader: Reader, burst: Burst, profile: Profile, posts: list[Post]) -> FullProfile:
-    found = terms(reader, burst.slice)
+    found = reader.terms_of(burst)
     words = [term.term for term in found if term.kind == "word"]
     own = [post for post in posts if post.slice == burst.slice]
     return FullProfile(

@@ -1,30 +1,26 @@
 """Each burst in plain words: how large it was, what it was about and who drove it."""
 
-import re
 from typing import NamedTuple
 
 from wordtide.analysis.profiles.report.reading import (
-    AGAINST,
     Profile,
-    Term,
     busiest_authors,
     busiest_communities,
-    leading_terms,
     profiles,
-    terms,
 )
 from wordtide.core.wording import counted, listed, percent, rounded, shortened
+from wordtide.display.burst_terms import Term, leading_terms
 from wordtide.display.reading import Reader
 from wordtide.display.records import Burst
 
 _MOST_TERMS, _MOST_PLACES, _LONGEST_NAME = 7, 3, 40
+_LEAST_PLACE = 0.02
 # An account with this share of a burst's posts is worth a mention, and so are so many copies.
 _NOTABLE = 0.2
 # With this share of repeats, a burst is less a conversation than a few texts passed on.
 _MOSTLY_REPEATS = 0.75
 # So many days without any post, after as many that all had one, are likely a gap in the export.
 _SILENCE = 14
-_LABEL = re.compile(r"\(word-\d+\)")
 
 
 class BurstStory(NamedTuple):
@@ -60,14 +56,7 @@ class BurstStory(NamedTuple):
         """What leads up to its terms."""
         if not self.is_marked:
             return "No word clearly stood out. The commonest were"
-        return "It stood out for" if self.against else "Talk turned to"
-
-    @property
-    def against(self) -> str:
-        """What follows its terms, where they were not set against its own posts of the weeks before."""
-        if self.profile is None or not self.is_marked or self.profile.reference in ("before", "recent"):
-            return ""
-        return f" (against {AGAINST[self.profile.reference]})"
+        return "The words that stood out were" if len(self.terms) > 1 else "What stood out was"
 
     @property
     def artefact(self) -> str:
@@ -96,7 +85,8 @@ class BurstStory(NamedTuple):
             return ""
         sentences = [self._authors(profile)]
         if len(self.places) > 1:
-            named = list(self.places.items())[:_MOST_PLACES]
+            busiest, *others = list(self.places.items())[:_MOST_PLACES]
+            named = [busiest, *(place for place in others if place[1] >= _LEAST_PLACE * profile.posts)]
             shares = [
                 f"{shortened(name, _LONGEST_NAME)} ({percent(posts, profile.posts)})" for name, posts in named
             ]
@@ -148,16 +138,12 @@ def _story(reader: Reader, burst: Burst, profile: Profile | None) -> BurstStory:
     )
     if profile is None:
         return BurstStory(burst, days, None, {}, "", {})
-    found = [term for term in terms(reader, burst.slice) if not _LABEL.fullmatch(term.term)]
-    if profile.reference == "collected":
-        # Against all that was collected, the word that chose its posts stands out too, and tells nothing.
-        found = [term for term in found if term.posts < 0.9 * profile.posts] or found
     authors = {} if reader.sharing else busiest_authors(reader, burst, 1)
     places = busiest_communities(reader, burst, _MOST_PLACES)
     if len(places) < 2:
         places = busiest_communities(reader, burst, _MOST_PLACES, "source")
     leading = {
-        term: reader.burst_words.written(burst.slice, term.term) for term in leading_terms(found, _MOST_TERMS)
+        term: reader.written(term.term) for term in leading_terms(reader.telling_terms(burst), _MOST_TERMS)
     }
     return BurstStory(
         burst, days, profile, leading, next(iter(authors), ""), places, _silent_days(reader, burst)

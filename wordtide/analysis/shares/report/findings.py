@@ -45,12 +45,14 @@ def tell(reader: Reader) -> Iterator[Finding]:
         yield _around_a_date(reader, results, dated)
 
 
-def _posts_of(measure: Measure) -> str:
+def _posts_of(reader: Reader, measure: Measure) -> str:
     """`posts that count as “masks”`, with the measure's caveats."""
     if measure.is_declared:
         return measure.qualified(f"posts that count as “{measure.short_name}”")
     relation = "on the theme" if measure.kind == "theme" else "about"
-    return measure.qualified(f"posts {relation} “{spaced(measure.short_name)}”")
+    is_listed = measure.kind == "theme" and not measure.theme_name
+    name = reader.written.each(measure.short_name) if is_listed else spaced(measure.short_name)
+    return measure.qualified(f"posts {relation} “{name}”")
 
 
 def _defined(measure: Measure) -> str:
@@ -96,7 +98,7 @@ def _with_evidence(reader: Reader, results: Results, finding: Finding, test: Dif
 def _of_groups(reader: Reader, results: Results, clear: list[Difference]) -> Finding:
     """A difference that nobody asked for is among the strongest findings only if it is news of most posts."""
     test = clear[0]
-    measure, (text, how_sure) = results.measures[test.measure], _between_groups(results, test)
+    measure, (text, how_sure) = results.measures[test.measure], _between_groups(reader, results, test)
     if not measure.is_declared and is_own_subject(results, test):
         return _finding("Groups", f"{text} The groups likely just have subjects of their own.", how_sure)
     finding = _finding("Groups", text, how_sure, _defined(measure), _others(results, clear))
@@ -119,7 +121,7 @@ def _peak(reader: Reader, results: Results, measure: Measure) -> Finding | None:
         return None
     # A thin period can be higher still, so this one is not called the highest.
     text = (
-        f"{_posts_of(measure)} reached {share(top.share)} of all during {period(top.period, top.last_day)}, "
+        f"{_posts_of(reader, measure)} reached {share(top.share)} of all during {period(top.period, top.last_day)}, "
         f"against {share(whole.share)} in the whole study."
     )
     finding = _finding("Peak", text, f"95% interval: {interval(top.low, top.high)}, of {top.size}.")
@@ -139,7 +141,7 @@ def _overall(reader: Reader, results: Results, measures: list[Measure], no_diffe
     for measure in measures[:_MOST_TOLD]:
         if (whole := results.overall(measure.measure)) is None:
             return _finding("Shares", f"{measure.phrase} has no share. {measure.notice or ''}".strip())
-        text = f"{_posts_of(measure)} make up {share(whole.share)}" + ("" if told else " of all")
+        text = f"{_posts_of(reader, measure)} make up {share(whole.share)}" + ("" if told else " of all")
         if codes := whole.corrected:
             text += (
                 f", or {share(codes.share)} ({interval(codes.low, codes.high)}) once corrected by the codes"
@@ -175,7 +177,7 @@ def _no_difference(tests: list[Difference]) -> str:
     return f"No difference by {by(tests)} could be tested. {tests[0].untested}" if tests else ""
 
 
-def _between_groups(results: Results, test: Difference) -> tuple[str, str]:
+def _between_groups(reader: Reader, results: Results, test: Difference) -> tuple[str, str]:
     """One sentence, with the corrected shares where the codes confirm the difference, and how sure it is."""
     measure, codes = results.measures[test.measure], test.corrected
     b = results.group(test.measure, test.variable, test.value_b)
@@ -190,7 +192,9 @@ def _between_groups(results: Results, test: Difference) -> tuple[str, str]:
         shares, tail = (test.share_b, test.share_a), f", with the days weighted alike{tail}"
     name_a, name_b = (f"“{shortened(name, _LONGEST_NAME)}”" for name in test.sides)
     other = f"where it is {name_a}" if test.kind == "groups" else "in the other groups"
-    text = f"{_posts_of(measure)} make up {share(shares[0])} of those where {test.variable} is {name_b}"
+    text = (
+        f"{_posts_of(reader, measure)} make up {share(shares[0])} of those where {test.variable} is {name_b}"
+    )
     return f"{text}, against {share(shares[1])} {other}{tail}.", how_sure
 
 
@@ -234,7 +238,9 @@ def _around_a_date(reader: Reader, results: Results, tests: list[Difference]) ->
     if clear := sorted(worth_telling(results, tests), key=lambda test: test.variable is not None):
         test = clear[0]
         basis = _how_sure(test, test), _defined(results.measures[test.measure])
-        return _with_evidence(reader, results, _finding("Dates", _change(results, test), *basis), test)
+        return _with_evidence(
+            reader, results, _finding("Dates", _change(reader, results, test), *basis), test
+        )
     days = listed([day(tested) for tested in sorted({test.day for test in tests if test.day})])
     if all(test.untested for test in tests):
         return _finding("Dates", f"No change around {days} could be tested. {tests[0].untested}")
@@ -249,13 +255,13 @@ def _around_a_date(reader: Reader, results: Results, tests: list[Difference]) ->
     if unsure:
         test = unsure[0]
         lead = "Among so many tests, it" if (test.low or 0) * (test.high or 0) > 0 else "It"
-        text = f"No change around {days} is clear. {lead} may be chance that {_change(results, test)}"
+        text = f"No change around {days} is clear. {lead} may be chance that {_change(reader, results, test)}"
         return _finding("Dates", text, _how_sure(test, test))
     return _finding("Dates", f"No share changed clearly around {days}.")
 
 
-def _change(results: Results, test: Difference) -> str:
-    posts = _posts_of(results.measures[test.measure])
+def _change(reader: Reader, results: Results, test: Difference) -> str:
+    posts = _posts_of(reader, results.measures[test.measure])
     whole = (
         f"those where {test.variable} is “{shortened(test.group, _LONGEST_NAME)}”" if test.variable else "all"
     )

@@ -7,6 +7,7 @@ from wordtide.analysis.shares.caveats import sample_caveat
 from wordtide.analysis.shares.report.numbers import share
 from wordtide.analysis.variables.values import NO_VALUE
 from wordtide.core.wording import counted, period
+from wordtide.display.naming import theme_words
 
 ALL_POSTS = "All posts"
 # Below this precision most of what a measure finds is something else, and below this recall it misses most.
@@ -53,6 +54,8 @@ class Measure(NamedTuple):
         """Its own or its theme's, or the words of a domain or theme that nobody named."""
         if self.theme_name and not self.is_declared:
             return self.theme_name
+        if self.kind == "theme" and self.words and not self.is_declared:
+            return ", ".join(theme_words(self.words))
         return self.measure.rpartition(":")[2].replace("+", ", ")
 
     @property

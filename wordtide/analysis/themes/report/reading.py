@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wordtide.analysis.themes.names import lost_name
 from wordtide.analysis.themes.settings import Themes
 from wordtide.display.links import View
+from wordtide.display.naming import theme_words
 from wordtide.display.reading import Reader
 from wordtide.display.selection import Selection
 from wordtide.ingest.words.filler import is_filler, leading_words
@@ -73,7 +74,7 @@ class Theme(NamedTuple):
     given: str | None = None
     """The name that study.toml gives it."""
     leading: str = ""
-    """Its first three terms."""
+    """Its first three terms that do not repeat each other."""
 
     @property
     def label(self) -> str:
@@ -135,7 +136,7 @@ def themes_of(reader: Reader, slice_name: str) -> list[Theme]:
 
 
 def _named(reader: Reader, theme: Theme, terms: list[Term]) -> Theme:
-    leading = ", ".join(leading_words((term.word for term in terms), 3, reader.languages))
+    leading = ", ".join(theme_words(leading_words((term.word for term in terms), 5, reader.languages)))
     return theme._replace(
         words=sorted(terms, key=lambda term: is_filler(term.word, reader.languages)),
         name=theme.given or leading,

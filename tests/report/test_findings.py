@@ -10,9 +10,9 @@ def test_findings_of_a_small_study():
         "Read 1,430 posts from 1 file, 1–10 Mar 2024. Left out 6 rows (duplicate: 4, bad time: 2). "
         "The query “bank OR river” matches 430 posts.",
         "2 bursts: 3–4 Mar 2024 (120 posts) and 9–10 Mar 2024 (250 posts, still open).",
-        "The words that go with “bank” fall into 2 groups: “river” and “inquiry, council”. They point to 215 posts, "
-        "43 of them without “bank”. Its domain has 5 words, of which 1 may be there by chance. "
-        "New since your review: rain.",
+        "The words that go with “bank” fall into 2 groups: “river” and “inquiry, council”. By their wording, "
+        "215 posts seem to be on this subject, including 43 without “bank”. Its domain has 5 words, of which 1 may "
+        "be there by chance. New since your review: rain.",
         "From the burst of 3–4 Mar 2024 to the burst of 9–10 Mar 2024, “inquiry” rose from 0% to 30% of the posts; "
         "“river” fell from 40% to 5.0%. In all, 2 words and 2 word pairs changed reliably. Copies count once.",
     ]

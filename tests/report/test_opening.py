@@ -58,6 +58,12 @@ def test_a_study_without_bursts_opens_with_its_volume():
     )
 
 
+def test_a_rate_is_of_a_period_that_has_a_whole_post():
+    tables = without("burst_slices", *CHANGES)
+    tables["timeline"] = [(march(day), int(day % 7 < 2), 0.3, None) for day in range(1, 29)]
+    assert "came at about 2 a week," in opened(tables, seeds=[]).lead
+
+
 def test_a_burst_is_sized_against_the_usual_posts_of_its_days():
     first, second = (full.story for full in opened(profiled()).in_full)
     assert (first.size, first.artefact) == ("6.3 times the usual", "")
@@ -138,20 +144,32 @@ def test_sureness_is_what_the_cautious_end_leaves():
     assert [sureness(*ends) for ends in ((4, 1, 9), (-4, -9, -3), (4, -1, 9))] == [0.25, 0.75, 0]
 
 
+ONLY_STABLE = "In all posts, with or without “bank”, the only stable theme is “west africa”"
+
+
 @pytest.mark.parametrize(
-    ("supports", "told"),
+    ("supports", "share", "told", "is_strong"),
     [
-        ((0.05, 0.9), "Only one theme holds up: “west africa” (20% of all posts)."),
-        ((0.05, 0.45), "None of the 2 themes holds up: each changes with the posts that are read."),
+        ((0.05, 0.9), 0.4, f"{ONLY_STABLE} (20%). A larger one is too unsure to name.", True),
+        ((0.05, 0.9), 0.1, f"{ONLY_STABLE} (5.0%). A larger one is too unsure to name.", False),
+        (
+            (0.05, 0.45),
+            0.4,
+            "None of the 2 themes is stable: each changes with the posts that are read.",
+            False,
+        ),
     ],
 )
-def test_a_theme_with_little_support_is_not_named(supports, told):
+def test_a_theme_with_little_support_is_not_named_and_a_tiny_one_is_no_strong_finding(
+    supports, share, told, is_strong
+):
     connection = connect(small_tables())
+    connection.execute("INSERT INTO community_counts (followed) VALUES (430)")
     connection.execute("INSERT INTO theme_trees (slice, k) VALUES ('all', 2)")
     for theme, (word, support) in enumerate(zip(("flimsy", "west_africa"), supports, strict=True), 1):
         connection.execute(
             "INSERT INTO theme_shares (slice, theme, terms, support, posts, share) VALUES ('all', ?, 1, ?, ?, ?)",
-            [theme, support, 172 // theme, 0.4 / theme],
+            [theme, support, 172 // theme, share / theme],
         )
         connection.execute(
             "INSERT INTO themes (slice, word, theme, leaf, texts, is_telling) VALUES ('all', ?, ?, 0, 9, true)",
@@ -159,7 +177,7 @@ def test_a_theme_with_little_support_is_not_named(supports, told):
         )
     summary = opening.gather(Reader(study(), connection), ["themes"]).summary
     assert [finding.text for finding in summary.strongest + summary.others] == [told]
-    assert len(summary.strongest) == (max(supports) >= 0.5)
+    assert len(summary.strongest) == is_strong
 
 
 def test_uncorrected_tests_make_no_strongest_finding():

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 from datetime import timedelta
 from html import escape
@@ -84,6 +85,8 @@ def shown(page, study):
         assert {row["post_id"] for row in json.loads(drawn)} == set(ids)
     assert ("These are all" in page.locator("#posts").inner_text()) == (len(ids) == total > 1)
     page.keyboard.press("Escape")
+    # The page then goes back in its history, which would cut short the next test's navigation.
+    expect(page).not_to_have_url(re.compile("#posts"))
     return total, len(ids)
 
 

@@ -30,18 +30,17 @@ class Term(NamedTuple):
 
 
 def leading_terms(found: Sequence[Term], most: int) -> list[Term]:
-    """The strongest few terms, of which none repeats another. A phrase stands in for a word if most of that word's
-    posts have it."""
-    told: dict[str, Term] = {}
-    for word in (term for term in found if term.kind == "word"):
+    """The strongest few terms. A phrase stands in for a word if most of that word's posts have it."""
+    words = {term.term: term for term in found if term.kind == "word"}
+    told: list[Term] = []
+    for word in map(words.__getitem__, distinct(words)):
         usual = (
             term
             for term in found
             if term.kind == "phrase" and spaced(word.term) in term.term and 2 * term.posts > word.posts
         )
-        chosen = next(usual, word)
-        told.setdefault(chosen.term, chosen)
-    return [told[term] for term in distinct(told)[:most]]
+        told.append(next(usual, word))
+    return list(dict.fromkeys(told))[:most]
 
 
 def telling_terms(found: Sequence[Term], posts: int, *, may_hold_the_search: bool) -> list[Term]:
@@ -65,4 +64,4 @@ def naming_terms(telling: Sequence[Term], posts: int, searched: Collection[str])
             )
         )
     ]
-    return [term.term for term in leading_terms(fitting, _TERMS_OF_A_NAME)]
+    return distinct(term.term for term in leading_terms(fitting, len(fitting)))[:_TERMS_OF_A_NAME]

@@ -9,9 +9,22 @@ import duckdb
 import polars as pl
 
 _POSTS_READ, _POSTS_OF_A_BURST, _CHARACTERS_READ, _SENTENCES_READ = 10_000, 300, 1000, 300
+_OF_ALL_POSTS = f"""
+    SELECT text FROM raw_posts WHERE hash(post_id) % (SELECT 1 + count(*) // {_POSTS_READ} FROM raw_posts) = 0
+"""
+_OF_BURSTS = f"""
+    WITH marked AS (
+        SELECT first_day, last_day, list(replace(word, '_', ' ')) AS words,
+            greatest(1, max(burst_terms.posts) // {_POSTS_OF_A_BURST}) AS one_in
+        FROM burst_terms JOIN burst_slices USING (slice) WHERE word IS NOT NULL GROUP BY ALL
+    )
+    SELECT text FROM raw_posts JOIN marked ON day BETWEEN first_day AND last_day
+    WHERE CASE WHEN hash(post_id) % one_in = 0
+        THEN list_bool_or(list_transform(words, lambda word: contains(lower(text), word))) END
+"""
 _LINK_OR_BREAK = r"https?://\S+|[\n|]|[:!?] "
 # A headline capitalizes any word, so it cannot tell a name.
-_CAPITALIZED, _LOWER_CASE = r"(?:^| )\p{Lu}\p{L}{2}", r"(?:^| )\p{Ll}{4}"
+_CAPITALIZED, _LOWER_CASE = r" \p{Lu}\p{L}{2}", r"(?:^| )\p{Ll}{4}"
 
 
 def distinct(words: Iterable[str], besides: Iterable[str] = ()) -> list[str]:
@@ -60,23 +73,12 @@ class Capitals:
     @cached_property
     def _sentences(self) -> pl.DataFrame:
         """Of a sample of all posts, and of more from the bursts, whose words can be rare."""
-        texts = self._connection.execute(f"""
-            WITH marked AS (
-                SELECT first_day, last_day, list(replace(word, '_', ' ')) AS words,
-                    greatest(1, max(burst_terms.posts) // {_POSTS_OF_A_BURST}) AS one_in
-                FROM burst_terms JOIN burst_slices USING (slice) WHERE word IS NOT NULL GROUP BY ALL
-            ),
-            sampled AS (
-                SELECT text FROM raw_posts
-                WHERE hash(post_id) % (SELECT 1 + count(*) // {_POSTS_READ} FROM raw_posts) = 0
-                UNION ALL
-                SELECT text FROM raw_posts JOIN marked ON day BETWEEN first_day AND last_day
-                WHERE CASE WHEN hash(post_id) % one_in = 0
-                    THEN list_bool_or(list_transform(words, lambda word: contains(lower(text), word))) END
-            )
-            SELECT DISTINCT left(text, {_CHARACTERS_READ}) AS text FROM sampled WHERE text IS NOT NULL
-            ORDER BY md5(text)
-        """).fetchall()
+        has_bursts = self._connection.execute("FROM burst_slices LIMIT 1").fetchall()
+        sampled = f"{_OF_ALL_POSTS} UNION ALL ({_OF_BURSTS})" if has_bursts else _OF_ALL_POSTS
+        texts = self._connection.execute(
+            f"SELECT DISTINCT left(text, {_CHARACTERS_READ}) AS start FROM ({sampled}) "
+            "WHERE text IS NOT NULL ORDER BY md5(start)"
+        ).fetchall()
         return running_text([text for (text,) in texts])
 
 

@@ -160,7 +160,7 @@ class Reader:
             Burst,
             "SELECT *, row_number() OVER (ORDER BY first_day) - 1 AS place FROM burst_slices ORDER BY place",
         )
-        searched = re.findall(r"\w+", " ".join([self.settings.query, *self.seeds]).lower())
+        searched = re.findall(r"\w+", " ".join([self.settings.query, *self.settings.seeds]).lower())
         words = [word for word in searched if word not in ("and", "or", "not")]
         return [
             burst._replace(
@@ -175,7 +175,7 @@ class Reader:
 
     def telling_terms(self, burst: Burst) -> list[Term]:
         """Without the word that chose its posts. One of several seeds does tell which of them flared up."""
-        is_chosen = burst.slice in self._set_against_all and len(self.seeds) < 2
+        is_chosen = burst.slice in self._set_against_all and len(self.settings.seeds) < 2
         return telling_terms(self.terms_of(burst), burst.posts, may_hold_the_search=is_chosen)
 
     @cached_property

@@ -57,7 +57,8 @@ def test_the_subject_marks_the_burst_and_no_spammer_template_or_copy_does(made):
     assert set(terms["word"].drop_nulls()) == {"flood", "levee", "broke"}
     assert terms["phrase"].drop_nulls().to_list() == ["levee broke"]
     assert re.search(
-        r"Talk turned to “ ?flood ?”, “ ?levee ?” and “ ?levee broke ?”\. \d+ accounts", section(made, "top")
+        r"The words that stood out were “ ?flood ?”, “ ?levee ?” and “ ?levee broke ?”\. \d+ accounts",
+        section(made, "top"),
     )
 
 
@@ -177,7 +178,7 @@ def test_a_burst_without_words_or_other_days_is_told_as_that():
     days = [{"from": day, "to": day} for day in ("2021-04-10", "2021-04-12")]
     result = wordtide.Corpus(frame).profiles(declared=days)
     assert result.findings[1:] == [
-        "10 Apr 2021: 2 posts. It has no counted word.",
+        "10 Apr 2021: 2 posts.",
         "12 Apr 2021: 3 posts. No word clearly stood out. The commonest were “red”, “fox” and “hen”.",
     ]
     assert "too few other posts to set it against" in result._repr_html_()

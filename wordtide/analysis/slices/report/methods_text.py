@@ -15,7 +15,7 @@ def slices(reader: Reader) -> Iterator[str]:
     if reader.true_bursts:
         kinds += ["each burst", "the bursts taken together"]
     if sides := [row.kind for row in reader.slices.values() if row.kind in SIDES_OF_A_BURST]:
-        kinds.append(f"the four weeks {' and '.join(sides)} the only burst")
+        kinds.append(f"up to four weeks {' and '.join(sides)} the only burst")
     if len(reader.bursts) > len(reader.true_bursts):
         kinds.append("each rise that was set aside")
     if days := reader.slices.keys() & reader.settings[Themes].day_slices.keys():

@@ -15,6 +15,7 @@ from wordtide.analysis.measures.word_groups import (
     theme_names,
 )
 from wordtide.analysis.slices.members import seed_words
+from wordtide.analysis.themes.names import TERM_ORDER
 from wordtide.assets.model_measures import model_definitions, model_scores  # noqa: F401 - a step
 from wordtide.assets.query_matches import query_matches  # noqa: F401 - a step
 from wordtide.assets.step import step
@@ -52,7 +53,7 @@ def _word_groups(build: Build) -> list[Definition]:
     terms = build.query(
         "SELECT word, theme, part, themes.theme_name FROM themes JOIN theme_shares USING (slice, theme) "
         "WHERE slice = 'all' "
-        "ORDER BY posts DESC, theme, weight DESC, texts DESC, word"
+        f"ORDER BY posts DESC, theme, {TERM_ORDER}"
     )
     return [
         *domain_definitions(build.study, domains, languages, build.parts_of("domain_posts")),

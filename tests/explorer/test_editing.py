@@ -176,3 +176,8 @@ def test_undo_takes_away_a_file_that_the_edit_made(file):
     assert file.with_name("review.toml").read_text() == '[domains.mask]\ndrop = ["face"]\n'
     edit.undo()
     assert list(file.parent.iterdir()) == [file]
+
+
+def test_an_entry_of_an_inline_list_keeps_its_comment_when_it_is_renamed():
+    text = 'named = [\n  { name = "A" },  # mine\n  { name = "B" },  # theirs\n]\n'
+    assert with_value(text, ("named",), [{"name": "C"}, {"name": "B"}]) == text.replace("A", "C")

@@ -9,8 +9,10 @@ from helpers.studies import make, write_study
 
 import wordtide
 from wordtide.core.errors import UserError
+from wordtide.display.selection import Selection
 from wordtide.explorer.answers.themes import Cut, Entry, Naming, drop_theme_entry, keep_cut, name_theme
 from wordtide.explorer.editing import Edit
+from wordtide.explorer.keepable import as_measure
 from wordtide.explorer.snapshot import Snapshot
 from wordtide.resources.warehouse import Warehouse
 from wordtide.settings import load_study
@@ -28,6 +30,9 @@ terms = ["unheard"]
 
 [measures.wet]
 theme = "Rain"
+
+[measures.dry]
+theme = "{WORDS[2][0]}"
 """
 
 
@@ -93,7 +98,7 @@ def test_changes_build_on_each_other_and_undoing_them_restores_the_file(save):
 def test_a_new_name_keeps_the_comments_and_the_measure(save):
     save(name_theme, Naming(theme=save.numbers[0], name="Storm", merge=[save.numbers[2]]))
     assert save.named[0] == ("Storm", {0, 2})
-    assert save.written["measures"] == {"wet": {"theme": "Storm"}}
+    assert save.written["measures"]["wet"] == {"theme": "Storm"}
     assert all(
         comment in save.path.read_text(encoding="utf-8") for comment in ("# Named on Monday.", "# Ask Ada.")
     )
@@ -114,6 +119,26 @@ def test_a_cut_is_kept_for_its_slice_alone(save):
     assert (save.written["themes"]["cut"], "k" in save.written["themes"]) == ({"all": 5}, False)
 
 
+def test_a_theme_is_kept_by_its_name_or_by_a_word_that_is_no_name(shown):
+    with shown.cursor() as connection:
+        numbers = dict(connection.sql("SELECT word, theme FROM themes WHERE slice = 'all'").fetchall())
+
+        def kept(words):
+            return as_measure(
+                shown.study, connection, Selection("theme", "all", (), numbers[words[0]])
+            ).table["theme"]
+
+        assert kept(WORDS[0]) == "Rain"
+        first = kept(WORDS[1])
+        connection.execute(
+            "CREATE TEMP TABLE theme_shares AS SELECT * REPLACE (replace(theme_name, 'Rain', $1) AS theme_name) "
+            "FROM theme_shares",
+            [first.title()],
+        )
+        assert {first, kept(WORDS[1])} <= set(WORDS[1])
+        assert kept(WORDS[1]) != first
+
+
 def test_what_cannot_be_saved_leaves_the_file_alone(save):
     before, (first, second, _) = save.path.read_bytes(), save.numbers
     for change, asked, message in [
@@ -122,6 +147,11 @@ def test_what_cannot_be_saved_leaves_the_file_alone(save):
         (name_theme, Naming(theme=second, name="rain"), f"Theme {first} is named “Rain”"),
         (name_theme, Naming(theme=first, name=""), "The measure wet is the theme “Rain”"),
         (name_theme, Naming(theme=second, name="Both", merge=[first]), "The measure wet is the theme “Rain”"),
+        (
+            name_theme,
+            Naming(theme=second, name=WORDS[2][0].title()),
+            "The measure dry is the theme that holds",
+        ),
         (keep_cut, Cut(k=900), "no more themes than that"),
         (keep_cut, Cut(slice="nowhere", k=2), "has no tree"),
     ]:

@@ -1,6 +1,7 @@
 """What the explorer saves counts what it showed, and it answers from one whole state whatever is written meanwhile."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -61,7 +62,10 @@ def made(tmp_path_factory):
         title="Floods",
         query="flood",
         sources={"posts": {"paths": ["*.csv"], "variables": {"party": "party"}}},
-        slices={"spring": {"to": date(2021, 3, 10), "where": {"party": ["red", "blue"]}}},
+        slices={
+            "spring": {"to": date(2021, 3, 10), "where": {"party": ["red", "blue"]}},
+            "outings": {"query": "picnic"},
+        },
         measures={"rain": {"query": "rain"}},
         **FEW_RESAMPLES,
     )
@@ -130,13 +134,25 @@ def test_an_exclusion_takes_the_posts_that_it_counted_and_can_be_undone(study, r
     with exploring(study) as explorer:
         with pytest.raises(UserError, match="Every post of the slice all"):
             explorer.save("exclude", phrases=["flood"])
+        with pytest.raises(UserError, match="Every post of the slice outings"):
+            explorer.save("exclude", phrases=["picnic"])
+        # Until a refresh, neither of these two can be counted beside the other.
+        notices = {"noun": "slice", "name": "notices", "selection": {"query": "moderators"}}
+        kept = explorer.save("keep", **notices)
+        with pytest.raises(UserError, match=r"The slices in study\.toml have changed"):
+            explorer.save("exclude", phrases=phrases)
+        explorer.post(f"undo/{kept['id']}")
         going = explorer.ask("excluding", phrases=phrases)["going"]
         saved = explorer.save("exclude", phrases=phrases)
+        with pytest.raises(UserError, match="have changed since these posts were counted"):
+            explorer.save("keep", **notices)
+        explorer.save("exclude", phrases=["river"])
+        explorer.post(f"undo/{explorer.post('status')['undoable']['id']}")
         make(study, "slices")
         assert listed(study) == ids(COUNTED) - ids(COUNTED, NOTICE)
         assert going == len(ids(COUNTED, NOTICE))
         explorer.post(f"undo/{saved['id']}")
-    assert ((study / "study.toml").read_text(), len(requests_made)) == (before, 2)
+    assert ((study / "study.toml").read_text(), len(requests_made)) == (before, 6)
 
 
 def test_coders_see_only_their_own_codes_and_no_sheet_loses_a_cell(study):
@@ -226,10 +242,21 @@ def test_a_refresh_waits_queues_and_tells_why_it_failed(tmp_path, monkeypatch):
     assert (tmp_path / "runs").read_text().splitlines() == [f"-P -m wordtide run --no-fetch {tmp_path}"] * 2
 
 
-def test_the_command_reads_a_frozen_result_and_ends_well_on_a_signal(study):
+def test_the_command_reads_a_frozen_result_and_leaves_nothing_when_its_terminal_closes(
+    study, tmp_path_factory
+):
+    temporary = tmp_path_factory.mktemp("temporary")
     command("freeze", study, "v1")
     started = [*WORDTIDE, "explore", study, "--frozen", "v1", "--port", "0"]
-    with subprocess.Popen(started, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        started,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"TMPDIR": str(temporary)},
+        # The tests may run under nohup.
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as process:
         try:
             explorer = Explorer(next(line for line in process.stdout if line.startswith("http")).strip())
             assert explorer.ask("keeping", noun="slice", selection={"query": "flood"})["posts"] == len(
@@ -237,9 +264,11 @@ def test_the_command_reads_a_frozen_result_and_ends_well_on_a_signal(study):
             )
             with pytest.raises(UserError, match="can only be read"):
                 explorer.save("keep", noun="slice", name="mine", selection={"query": "rain"})
+            assert list(temporary.iterdir())
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.send_signal(signal.SIGHUP)
         assert (process.stderr.read(), process.wait()) == ("", 0)
+    assert list(temporary.iterdir()) == []
 
 
 @needs_chromium

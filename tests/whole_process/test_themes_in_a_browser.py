@@ -1,4 +1,4 @@
-"""A tree at another cut, and the explorer's controls for themes."""
+"""A tree at another cut, and the explorer's controls for themes and domains."""
 
 import shutil
 
@@ -9,6 +9,8 @@ from helpers.studies import command, rows
 from playwright.sync_api import expect
 
 import wordtide
+from wordtide.explorer.refreshing import Refresher
+from wordtide.settings import load_study
 
 pytestmark = [pytest.mark.slow, needs_chromium]
 
@@ -60,30 +62,73 @@ def test_the_weak_themes_are_those_of_low_support(page, finished_demo):
     ] == counts
 
 
-def test_the_explorer_asks_for_what_was_typed_and_ticked(page, finished_demo, tmp_path):
-    """What it then saves is in tests/explorer/test_naming_themes.py, which waits for no refresh."""
-    folder, asked = shutil.copytree(finished_demo.folder, tmp_path / "study"), []
+@pytest.fixture(scope="module")
+def explored(page, finished_demo, tmp_path_factory):
+    """A copy of the demo, and its explorer's page. A save starts no refresh."""
+    folder = shutil.copytree(finished_demo.folder, tmp_path_factory.mktemp("explored") / "study")
+    with pytest.MonkeyPatch.context() as patch, exploring(folder) as explorer:
+        patch.setattr(Refresher, "request", lambda self: None)
+        with page.context.browser.new_page() as live:
+            faults = []
+            live.on("pageerror", lambda fault: faults.append(str(fault)))
+            live.set_default_timeout(120_000)
+            live.goto(explorer.link)
+            yield folder, live
+    assert faults == []
+
+
+def test_the_explorer_asks_for_what_was_typed_and_ticked(explored):
+    """What it then saves is in tests/explorer/test_naming_themes.py."""
+    (_, live), asked = explored, []
 
     def refuse(route):
         asked.append((route.request.url.rpartition("/")[2], route.request.post_data_json))
         route.fulfill(status=400, json={"error": "Not now."})
 
-    with exploring(folder) as explorer, page.context.browser.new_page() as live:
-        live.set_default_timeout(120_000)
-        live.route("**/save/*", refuse)
-        live.goto(explorer.link)
-        tree, dialog = live.locator("#themes-1"), live.locator(".form-dialog")
-        tree.get_by_role("button", name="Name or merge theme 2").click()
-        live.keyboard.type("<i>Flood</i>")
-        dialog.get_by_role("checkbox").nth(2).check()
-        dialog.get_by_role("button", name="Save").click()
-        expect(dialog.get_by_role("alert")).to_have_text("Not now.")
-        live.keyboard.press("Escape")
-        tree.locator("[type=range]").fill("5")
-        tree.get_by_role("button", name="Keep 5 themes").click()
-        dialog.get_by_role("button", name="Keep").click()
-        expect(dialog.get_by_role("alert")).to_have_text("Not now.")
+    live.route("**/save/*", refuse)
+    tree, dialog = live.locator("#themes-1"), live.locator(".form-dialog")
+    tree.get_by_role("button", name="Name or merge theme 2").click()
+    live.keyboard.type("<i>Flood</i>")
+    dialog.get_by_role("checkbox").nth(2).check()
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog.get_by_role("alert")).to_have_text("Not now.")
+    live.keyboard.press("Escape")
+    tree.locator("[type=range]").fill("5")
+    tree.get_by_role("button", name="Keep 5 themes").click()
+    dialog.get_by_role("button", name="Keep").click()
+    expect(dialog.get_by_role("alert")).to_have_text("Not now.")
+    live.keyboard.press("Escape")
+    live.unroute_all()
     assert asked == [
         ("name_theme", {"slice": "all", "theme": 2, "name": "<i>Flood</i>", "merge": [4]}),
         ("keep_cut", {"slice": "all", "k": 5}),
     ]
+
+
+def test_a_domain_is_shown_and_reviewed_and_a_burst_is_kept_by_its_days(explored):
+    folder, live = explored
+    results = wordtide.open(folder)
+    live.evaluate("location.hash = '#explore?query=bank&tab=domain'")
+    live.locator(".drawn-domain svg:visible").wait_for()
+    words = rows(results, "SELECT replace(word, '_', ' ') FROM domain_words WHERE seed = 'bank'")
+    assert sorted(live.locator(".domain-word").all_inner_texts()) == sorted(word for (word,) in words)
+
+    live.get_by_role("link", name="It is a seed: see it in the report").click()
+    live.locator(".ticks input[value=river]").first.uncheck()
+    live.locator("#unsaved").get_by_role("button", name="Save the review").click()
+    live.locator("#unsaved").wait_for(state="hidden")
+    assert load_study(folder).review.domains["bank"].drop == ["river"]
+
+    a, b, *_ = rows(
+        results, "SELECT slice, first_day, last_day FROM slices WHERE kind = 'burst' ORDER BY slice"
+    )
+    live.evaluate(f"location.hash = '#explore?slice={a[0]}&vs.slice={b[0]}'")
+    live.get_by_role("button", name="Keep this comparison").click()
+    live.get_by_label("Name of the comparison").fill("floods")
+    live.get_by_role("button", name="Keep it").click()
+    live.locator(".form-dialog").wait_for(state="detached")
+    settings = load_study(folder).settings
+    sides = [
+        settings.slices[side] for side in (settings.comparisons["floods"].a, settings.comparisons["floods"].b)
+    ]
+    assert [(side.first_day, side.last_day) for side in sides] == [a[1:], b[1:]]

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _LAST_SECONDS = 1
+_SIGNALS = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
 
 
 @contextmanager
 def until_interrupted() -> Iterator[None]:
-    """Ctrl+C and SIGTERM end the block quietly."""
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    """Ctrl+C, SIGTERM and the closing of the terminal end the block quietly."""
+    # Under nohup, a hang-up is ignored, and stays so.
+    heeded = [one for one in _SIGNALS if signal.getsignal(one) != signal.SIG_IGN]
+    earlier = {one: signal.signal(one, signal.default_int_handler) for one in heeded}
     try:
         yield
     except KeyboardInterrupt:
@@ -21,4 +24,5 @@ def until_interrupted() -> Iterator[None]:
         last.daemon = True
         last.start()
     finally:
-        signal.signal(signal.SIGTERM, earlier)
+        for one, handler in earlier.items():
+            signal.signal(one, handler)

@@ -39,7 +39,8 @@ class Desk:
         self._watch = Watch(folder)
         self._refresher = Refresher(folder, after_each=self._after_refresh)
         self._saving = threading.Lock()
-        self._last: _Saved | None = None
+        self._saves: list[_Saved] = []
+        """Those that are not undone, in order."""
         self._has_readers = ahead
         self._warmed: str | None = None
         self._at_last_refresh: str | None = None
@@ -79,8 +80,8 @@ class Desk:
         with self._saving:
             told = self._reading(results, lambda snapshot: offered.function(snapshot, asked, edit))
             edit.commit()
-            self._last = _Saved(uuid4().hex, told, edit)
-            return self.refresh() | {"id": self._last.id, "told": told}
+            self._saves.append(saved := _Saved(uuid4().hex, told, edit))
+            return self.refresh() | {"id": saved.id, "told": told}
 
     def code(self, name: str, body: bytes, results: str | None) -> object:
         """A sample outlasts any refresh, so coding goes on whatever results the page shows."""
@@ -92,10 +93,10 @@ class Desk:
 
     def undo(self, saved: str) -> dict[str, object]:
         with self._saving:
-            if not self._last or self._last.id != saved:
+            if not self._saves or self._saves[-1].id != saved:
                 raise UserError("Only the last thing that was saved can be undone here.")
-            self._last.edit.undo()
-            self._last = None
+            self._saves[-1].edit.undo()
+            self._saves.pop()
             return self.refresh() | {"told": "That is undone."}
 
     def refresh(self) -> dict[str, object]:
@@ -107,7 +108,7 @@ class Desk:
         # Read first: once it says that the refresh has ended, its results have been seen.
         progress = self._refresher.progress
         self._look()
-        watch, newest, last = self._watch, self._watch.newest, self._last
+        watch, newest, last = self._watch, self._watch.newest, next(reversed(self._saves), None)
         return {
             "results": newest and newest.version,
             "is_drawn": bool(newest and newest.version == self._drawn),
@@ -116,7 +117,7 @@ class Desk:
             "is_being_written": bool(watch.behind) and self._is_being_written(),
             "problem": watch.problem,
             "refresh": progress,
-            "undoable": last.id if last and last.edit.can_be_undone else None,
+            "undoable": {"id": last.id, "told": last.told} if last and last.edit.can_be_undone else None,
         }
 
     def _named(self, kind: str, name: str) -> Declared:

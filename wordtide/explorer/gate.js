@@ -17,7 +17,8 @@ function withoutToken() {
 async function follow() {
   try {
     const { results, behind, is_being_written, problem, refresh } = await SERVER.post("status");
-    if (results) return SERVER.reopen();
+    // A refresh's last step draws the page, which the server would otherwise draw beside it.
+    if (results && !refresh.running) return SERVER.reopen();
     if (!isAccepted) SERVER.accept();
     isAccepted = true;
     if (refresh.running) say("Bringing the study up to date", SERVER.progressText(refresh));

@@ -9,10 +9,10 @@ import duckdb
 
 from wordtide.analysis.bursts.settings import follows_seeds
 from wordtide.analysis.measures.settings import Measure
+from wordtide.analysis.themes.names import TERM_ORDER
 from wordtide.analysis.variables.spellings import fold_all
 from wordtide.core.errors import UserError
 from wordtide.core.seeds import spellings_of
-from wordtide.core.settings import BURST_NAME
 from wordtide.core.study import Study
 from wordtide.core.wording import counted
 from wordtide.display.selection import Limits, Selection
@@ -113,9 +113,9 @@ def _names_words(selection: Selection) -> bool:
 
 
 def slice_name_of(study: Study, selection: Selection) -> str | None:
-    """Its name, if it is a whole slice that study.toml may refer to."""
+    """Its name, if it is a whole slice whose name lasts. A burst's is its first day, which a refresh can move."""
     name, settings = selection.slice, study.settings
-    is_named = name in (*settings.built_in_slices(), *settings.slices) or BURST_NAME.fullmatch(name)
+    is_named = name in (*settings.built_in_slices(), *settings.slices)
     return name if is_named and selection.kind == "slice" and not any(selection.limits) else None
 
 
@@ -174,7 +174,7 @@ def _word_group(study: Study, connection: duckdb.DuckDBPyConnection, selection: 
         words = (
             "SELECT word FROM themes WHERE slice = 'all' AND theme = $1 AND word NOT IN "
             "(SELECT lower(theme_name) FROM theme_shares WHERE theme_name NOT NULL) "
-            "ORDER BY weight DESC, texts DESC, word"
+            f"ORDER BY {TERM_ORDER}"
         )
         return {"theme": _first_word(study, connection, words, selection.number)}
     table = {"domain": selection.words[0]}

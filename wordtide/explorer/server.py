@@ -79,7 +79,9 @@ def _listen(port: int | None) -> socket.socket:
             return socket.create_server((HOST, candidate))
         except OSError as error:
             reason = os.strerror(error.errno or 0)
-    raise UserError(f"Port {port} cannot be used ({reason}). Choose another with --port.")
+    raise UserError(
+        f"Port {port} cannot be used ({reason}). Choose another with --port, or for `serve` with --explorer-port."
+    )
 
 
 @contextmanager

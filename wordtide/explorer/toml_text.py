@@ -193,6 +193,10 @@ def _put(table: Any, key: str, value: Any) -> None:
     old = table.get(key)
     if value is None:
         del table[key]
+    elif isinstance(old, Array) and _is_tables(old) and _is_tables(value) and len(old) == len(value):
+        for place, entry in enumerate(value):
+            if old[place] != entry:
+                old[place] = _inline(entry)
     elif isinstance(old, Array) and isinstance(value, list):
         for place in reversed(range(len(old))):
             if old[place] not in value:

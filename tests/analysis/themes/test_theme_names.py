@@ -127,6 +127,8 @@ def test_a_merged_theme_is_one_theme_everywhere_and_no_tree_is_fitted_again(rena
     assert sorted(results.theme_posts.filter(theme_name=MARKUP)["post_id"]) == sorted(both)
     for measure in ("rain", "fourth"):
         assert sorted(results.measure_posts.filter(measure=measure)["post_id"]) == sorted(both)
+    leading = results.measures.filter(measure="rain")["words"].item()
+    assert [sum(word in THEMES[part] for word in leading[:4]) for part in (0, 3)] == [2, 2]
     assert command("posts", folder, "--theme", number, "--count").stdout.split()[0] == str(len(both))
     assert Counter(results.theme_shares["slice"]) == {"all": 3, "day-2021-03-01": 3, "day-2021-03-02": 4}
     assert Counter(results.theme_changes["side"]) == {"a": 3, "b": 4}

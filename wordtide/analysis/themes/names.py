@@ -15,6 +15,11 @@ from wordtide.core.wording import counted
 # So many of a theme's first terms find it again. More did no better on the corpora of development.
 FIRST_TERMS = 4
 _LEAST_LEADING = 2 / 3
+# Orders the rows of `themes`. A small theme's terms have high weights, so in a merge the parts take turns.
+TERM_ORDER = (
+    "row_number() OVER (PARTITION BY slice, theme, part ORDER BY weight DESC, texts DESC, word), "
+    "texts DESC, word"
+)
 TermsByTheme = Mapping[int, Sequence[str]]
 """The terms of each theme of a cut, with those that mark it most first."""
 

@@ -49,6 +49,9 @@ def domain(snapshot: Snapshot, asked: Seed) -> object:
     about = {
         "seed": spaced(word),
         "is_kept": word in seed_words(study),
+        "phrases": [
+            spaced(phrase) for phrase in WordForms(study).phrases_with(word) if _is_found(study, phrase)
+        ],
         "is_followed": follows_seeds(study.settings),
         "could_be_followed": follows_seeds(_with_seed(study, word)) and not study.settings.seeds,
     }
@@ -81,6 +84,11 @@ def _word_of(study: Study, typed: str) -> str:
     except UserError:
         raise UserError("A domain is drawn around one whole word or phrase, without a star.") from None
     return WordForms(study).word_of("_".join(tokens))
+
+
+def _is_found(study: Study, phrase: str) -> bool:
+    """Whether Wordtide joined it unasked. No such phrase takes in a seed."""
+    return phrase not in {target for _, target in Vocabulary.of(study).replacements}
 
 
 def _with_seed(study: Study, word: str) -> Settings:
@@ -156,9 +164,8 @@ def _basis(reader: Reader, word: str, *, is_compared: bool) -> str:
     """Which posts the domain was found in, and what those were held against."""
     [name] = reader.names("SELECT slice FROM cascade_levels WHERE seed = $1 AND chosen", word)
     posts = counted(reader.number("SELECT posts FROM slices WHERE slice = $1", name), "post")
-    found = (
-        f"Found in {posts}{' with the word' if name.endswith(f':{word}') else ''}, whatever the limits above"
-    )
+    which = " with the word, alone or in a compound" if name.endswith(f":{word}") else ""
+    found = f"Found in {posts}{which}, whatever the limits above"
     if languages := general_languages(reader, word):
         return f"{found}. The study has too few others, so they were compared with {languages} at large."
     if is_compared:

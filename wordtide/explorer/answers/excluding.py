@@ -1,5 +1,6 @@
 """Leaves the posts that hold a template's phrases out of the study."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from pydantic import Field
 from wordtide.analysis.slices.members import members_by_slice, query_condition
 from wordtide.analysis.templates.settings import Templates
 from wordtide.core.errors import UserError
-from wordtide.core.study import SETTINGS_FILE
+from wordtide.core.study import SETTINGS_FILE, Study
 from wordtide.core.wording import counted
 from wordtide.display.reading import Reader
 from wordtide.explorer.declaring import Asked, answer, change
@@ -23,28 +24,20 @@ class Phrases(Asked):
     phrases: Annotated[tuple[str, ...], Field(min_length=1, max_length=50)]
 
 
-@kept()
-def _staying(snapshot: Snapshot, phrases: tuple[str, ...]) -> str:
-    """The condition on `tokens` for the posts that the study would still count."""
-    settings = snapshot.study.settings
-    excluded = [*settings[Templates].exclude, *phrases]
-    return query_condition(
-        replace(snapshot.study, settings=settings.rewritten({"templates.exclude": excluded}))
-    )
+def _without(study: Study, phrases: Iterable[str]) -> Study:
+    excluded = [*study.settings[Templates].exclude, *phrases]
+    return replace(study, settings=study.settings.rewritten({"templates.exclude": excluded}))
 
 
 @kept()
 def _counts(snapshot: Snapshot, phrases: tuple[str, ...]) -> tuple[int, int]:
     """The posts that would go, and those that the study counts. Refuses to leave a slice empty, as a run would."""
-    study = snapshot.study
+    study, names = snapshot.study, ["all", *snapshot.study.settings.slices]
     with snapshot.cursor() as connection:
-        members = members_by_slice(study, connection)
-        names = ["all", *(name for name, declared in study.settings.slices.items() if declared.query is None)]
-        counts = ", ".join(f"count(*) FILTER (stays AND {members[name].condition})" for name in names)
-        [(posts, *left)] = connection.sql(
-            f"SELECT count(*), {counts} FROM (SELECT *, {_staying(snapshot, phrases)} AS stays FROM tokens "
-            f"WHERE {members['all'].condition})"
-        ).fetchall()
+        members = members_by_slice(_without(study, phrases), connection)
+        conditions = [query_condition(study), *(members[name].condition for name in names)]
+        counts = ", ".join(f"count(*) FILTER ({condition})" for condition in conditions)
+        [(posts, *left)] = connection.sql(f"SELECT {counts} FROM tokens").fetchall()
     for name in (name for name, staying in zip(names, left, strict=True) if not staying):
         raise UserError(f"Every post of the slice {name} holds these words, so they cannot be excluded.")
     return posts - left[0], posts
@@ -57,7 +50,7 @@ def excluding(snapshot: Snapshot, asked: Phrases) -> object:
     with snapshot.cursor() as connection:
         drawn = (
             f"SELECT source, post_id FROM tokens WHERE {query_condition(snapshot.study)} "
-            f"AND NOT {_staying(snapshot, asked.phrases)} "
+            f"AND NOT {query_condition(_without(snapshot.study, asked.phrases))} "
             f"ORDER BY {Finder(snapshot.study, connection).post_order} LIMIT {_EXAMPLES}"
         )
         texts = connection.sql(
@@ -71,8 +64,15 @@ def excluding(snapshot: Snapshot, asked: Phrases) -> object:
 @change
 def exclude(snapshot: Snapshot, asked: Phrases, edit: Edit) -> str:
     going, _ = _counts(snapshot, asked.phrases)
-    written = edit.study().settings[Templates].exclude
+    settings = edit.study().settings
+    written = settings[Templates].exclude
     if not (new := [phrase for phrase in dict.fromkeys(asked.phrases) if phrase not in written]):
         raise UserError(f"{SETTINGS_FILE} excludes these words already.")
+    # What was saved since these results must be left its posts too.
+    if settings.slices != snapshot.study.settings.slices:
+        raise UserError(
+            f"The slices in {SETTINGS_FILE} have changed. Exclude this once the page shows the refreshed results."
+        )
+    _counts(snapshot, (*written, *new))
     edit.set(("templates", "exclude"), [*written, *new])
     return f"The template is excluded in {SETTINGS_FILE}, and with it {counted(going, 'post')}."

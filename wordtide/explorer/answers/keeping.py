@@ -9,7 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator
 
 from wordtide.analysis.measures.settings import Measure
+from wordtide.analysis.templates.settings import Templates
 from wordtide.core.errors import UserError
+from wordtide.core.settings import Settings
 from wordtide.core.study import SETTINGS_FILE
 from wordtide.explorer.declaring import Asked, answer, change
 from wordtide.explorer.editing import Edit
@@ -71,7 +73,9 @@ def _free_name(options: Options, taken: Container[str]) -> str:
     words = [
         word for word in re.findall(r"\w+", " ".join(map(str, named))) if word not in ("AND", "OR", "NEAR")
     ]
-    stem = "-".join(re.findall(r"\w+", " ".join([*words[:2], *values[:2], options.get("from") or ""])))[:40]
+    stem = "-".join(re.findall(r"\w+", " ".join([*words[:2], *values[:2], str(options.get("from") or "")])))[
+        :40
+    ]
     stem = stem.lower().strip("-") or "kept"
     return next(
         name for number in count(1) if (name := stem + (f"-{number}" if number > 1 else "")) not in taken
@@ -80,7 +84,7 @@ def _free_name(options: Options, taken: Container[str]) -> str:
 
 def _preview(snapshot: Snapshot, noun: Noun, options: Options, taken: Container[str]) -> dict[str, object]:
     found = _keepable(snapshot, noun, json.dumps(options))
-    stem = found.table if noun == "measure" else options
+    stem = found.table if noun == "measure" else {"from": found.table.get("from")} | options
     return {
         "name": _free_name(stem, taken),
         "lines": key_lines(found.table),
@@ -99,10 +103,15 @@ def _existing_slice(snapshot: Snapshot, options: Options) -> str | None:
         return slice_name_of(snapshot.study, selection_from(snapshot.study, connection, options))
 
 
+def _counted_by(settings: Settings) -> object:
+    return settings.query, settings.languages, settings.timezone, settings[Templates].exclude
+
+
 def _add(snapshot: Snapshot, edit: Edit, noun: Noun, name: str, options: Options) -> None:
-    if edit.get(["query"], "") != snapshot.study.settings.query:
+    if _counted_by(edit.study().settings) != _counted_by(snapshot.study.settings):
         raise UserError(
-            f"The study's query in {SETTINGS_FILE} has changed since these posts were counted. Refresh first."
+            f"The query, languages, time zone or exclusions in {SETTINGS_FILE} have changed since these posts were "
+            "counted. Keep this once the page shows the refreshed results."
         )
     edit.add((f"{noun}s", name), _keepable(snapshot, noun, json.dumps(options)).table)
 

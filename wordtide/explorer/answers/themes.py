@@ -4,11 +4,13 @@ The page names themes by the numbers of the results that it shows. study.toml ma
 are held against the same results to see which theme each is about.
 """
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from wordtide.analysis.measures.word_groups import theme_names
+from wordtide.analysis.measures.settings import of_kind
+from wordtide.analysis.measures.word_groups import named_words, theme_names
 from wordtide.analysis.themes.choices import named_in, spelled_entries
 from wordtide.analysis.themes.names import FIRST_TERMS, place
 from wordtide.analysis.themes.report.reading import Tree, themes_of
@@ -66,6 +68,9 @@ def name_theme(snapshot: Snapshot, asked: Naming, edit: Edit) -> str:
                 )
             taken_in.append(at)  # A name that had lost its theme moves here.
 
+    if name and asked.slice == "all":
+        _require_unambiguous(snapshot, edit, name, {term for part in parts for term in cut[part]})
+
     first, *others = (cut[part][:FIRST_TERMS] for part in sorted(parts))
     written = {"name": name, "terms": first, "merge": others, "slice": asked.slice != "all" and asked.slice}
     new = {key: value for key, value in written.items() if value} if name or others else None
@@ -121,6 +126,19 @@ def _checked(name: str) -> str | None:
         return theme_name(name) if name.strip() else None
     except ValueError as error:
         raise UserError(f"{str(error)[0].upper()}{str(error)[1:]}") from None
+
+
+def _require_unambiguous(snapshot: Snapshot, edit: Edit, name: str, terms: set[str]) -> None:
+    """A measure that names another theme by this very word would pass to the named one."""
+    study = replace(edit.study(), read_forms=snapshot.study.read_forms)
+    words = named_words(study)
+    for measure, given in of_kind(study.settings, "theme").items():
+        is_alike = " ".join(str(given.theme).split()).casefold() == name.casefold()
+        if is_alike and measure in words and words[measure] not in terms:
+            raise UserError(
+                f"The measure {measure} is the theme that holds “{given.theme}”, and would then count this one. "
+                "Choose another name."
+            )
 
 
 def _replace(edit: Edit, places: list[int], new: dict[str, Any] | None, renamed: str | None) -> None:

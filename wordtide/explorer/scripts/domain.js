@@ -5,6 +5,12 @@
   const asTerm = (word) => (/[\s_]/.test(word) ? `"${spacedOut(word)}"` : word);
   const picture = ([tag, attributes, text, ...children]) => svg(tag, attributes, text, children.map(picture));
 
+  // A frozen result takes no review.
+  if (!CAN_SAVE) {
+    for (const node of all("article.domain :is(.saving, .reviewing)")) node.remove();
+    for (const tick of all("article.domain .ticks input")) tick.disabled = true;
+  }
+
   // A query of one word or phrase names its own seed.
   function seedOf(selection) {
     const typed = String(selection.domain ?? selection.word ?? selection.marker ?? selection.query ?? "").trim();
@@ -32,6 +38,7 @@
     const chip = ({ word, is_stable }) => html("li", { class: !is_stable && "unstable" }, html("button", { class: "domain-word", onclick: () => open(word) }, html("bdi", {}, spacedOut(word))));
     return [
       html("p", { class: "domain-size" }, `${counted(found.words, "word")} in ${counted(found.subthemes.length, "subtheme")}`, BENCH.explain("subtheme"), `. ${found.basis}`),
+      found.phrases.length && html("p", { class: "note" }, "A seed is never joined into a phrase, as this word now is in “", html("bdi", {}, found.phrases.slice(0, 3).join("”, “")), "”. So its domain can change once you keep it."),
       found.other_senses.length && html("p", { class: "note" }, "The word has other uses here, which are left out: ", html("bdi", {}, found.other_senses.map((words) => words.join(", ")).join("; ")), "."),
       found.pictures.length && html(
         "figure", { class: "network haloed drawn-domain", onclick }, found.pictures.map(picture),

@@ -1,6 +1,6 @@
 // The bar that tells of a refresh, of newer results, and of tables that are behind the study's files.
 {
-  let saved = keptInTab("saved"), dismissed = null, timer = 0, turn = 0;
+  let saved = keptInTab("saved"), dismissed = null, lastSave = null, timer = 0, turn = 0;
 
   const text = html("p", { role: "status" }), meter = html("progress", { "aria-label": "The refresh", hidden: "" });
   const buttons = html("div", { class: "controls" });
@@ -14,9 +14,10 @@
     look();
   }
 
-  const started = (path) => SERVER.post(path).then(setSaved, (error) => setSaved({ told: error.message, failed: true }));
+  const started = (path, more = {}) => SERVER.post(path).then((told) => setSaved({ ...told, ...more }), (error) => setSaved({ told: error.message, failed: true }));
   const ACTIONS = {
-    Undo: () => started(`undo/${saved.id}`),
+    // The results may end as they were, while the page still shows the ticks of an undone review.
+    Undo: () => started(`undo/${lastSave.id}`, { reopens: true }),
     "Refresh now": () => started("refresh"),
     "Try again": () => SERVER.post("refresh").then(() => setSaved({ ...saved, awaited: true }), look),
     "Show them": () => SERVER.reopen(),
@@ -40,7 +41,8 @@
 
   // Returns whether something is under way.
   function tell({ results, is_drawn, erasure, behind, is_being_written, problem, refresh, undoable }) {
-    const isNewer = results && results !== SERVER.shown.results, undo = saved?.id && saved.id === undoable && "Undo";
+    const isNewer = results && results !== SERVER.shown.results, undo = undoable && saved?.id === undoable.id && "Undo";
+    lastSave = undoable;
     if (erasure !== SERVER.shown.erasure) {
       // This page may quote posts that have been erased.
       document.body.replaceChildren();
@@ -51,10 +53,12 @@
       show("", [saved?.told, SERVER.progressText(refresh)], [undo], refresh);
       return true;
     }
-    if (saved?.awaited && isNewer && !refresh.failure) {
-      // A form that is being filled in is not taken away.
-      if (!is_drawn || document.querySelector("dialog.form-dialog[open]")) {
-        show("", [saved.told, "Drawing the new results."], [], {});
+    if (saved?.awaited && (isNewer || saved.reopens) && !refresh.failure) {
+      // A form that is being filled in, or a review that is being ticked, is not taken away.
+      const isAtWork = document.querySelector("dialog.form-dialog[open], #unsaved:not([hidden])");
+      if (!is_drawn || isAtWork) {
+        const why = is_drawn ? "The new results open once you have saved or left what you are doing." : "Drawing the new results.";
+        show("", [saved.told, why], [undo], is_drawn ? null : {});
         return true;
       }
       keepInTab("saved", { ...saved, awaited: false });
@@ -63,7 +67,8 @@
     }
     if (saved?.awaited) keepInTab("saved", saved = { ...saved, awaited: false });
     const earlier = "This page shows the results from before.";
-    if (refresh.failure) show("failed", [saved?.told, `The refresh failed. ${refresh.failure}`, earlier], [undo, isNewer && "Show them", "Try again", "Dismiss"]);
+    // Any tab offers the way out of a failure, and save by save, since an earlier one may be the cause.
+    if (refresh.failure) show("failed", [`The refresh failed. ${refresh.failure}`, earlier, undoable && `Undo takes back the last change: ${undoable.told}`], [undoable && "Undo", isNewer && "Show them", "Try again", "Dismiss"]);
     else if (saved?.failed) show("failed", [saved.told], ["Dismiss"]);
     else if (isNewer) show("notice", ["There are newer results than this page shows."], ["Show them", "Dismiss"]);
     else if (problem) show("failed", [problem, earlier], ["Dismiss"]);

@@ -83,7 +83,7 @@
     return review.words.map(([word]) => word).filter((word) => !dropped.has(word)).sort();
   }
 
-  const saveChoices = (pressed) => (DATA.live && CAN_SAVE ? saveInStudy(pressed) : change(() => saveAsFile(pressed)));
+  const saveChoices = (pressed) => (DATA.live ? saveInStudy(pressed) : change(() => saveAsFile(pressed)));
 
   async function saveInStudy(pressed) {
     const sent = unsaved().map((choice) => [choice, choice.to]);

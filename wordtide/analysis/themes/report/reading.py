@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wordtide.analysis.themes.names import lost_name
+from wordtide.analysis.themes.names import TERM_ORDER, lost_name
 from wordtide.analysis.themes.settings import Themes
 from wordtide.display.links import View
 from wordtide.display.naming import theme_words
@@ -127,9 +127,7 @@ def themes_of(reader: Reader, slice_name: str) -> list[Theme]:
         "SELECT *, theme AS number, theme_name AS given FROM theme_shares WHERE slice = $1 ORDER BY theme",
         slice_name,
     )
-    terms = reader.rows(
-        Term, "FROM themes WHERE slice = $1 ORDER BY weight DESC, texts DESC, word", slice_name
-    )
+    terms = reader.rows(Term, f"FROM themes WHERE slice = $1 ORDER BY {TERM_ORDER}", slice_name)
     themes = [_named(reader, row, [term for term in terms if term.theme == row.number]) for row in rows]
     # A frozen result can have had a whole theme's words forgotten.
     return [theme for theme in themes if theme.words]

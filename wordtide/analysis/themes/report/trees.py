@@ -130,9 +130,12 @@ def _typical_posts(reader: Reader, about: Slice) -> dict[int, list[str]]:
     chosen: dict[int, list[str]] = {}
     for row in reader.quotations(
         _ThemePost,
-        "SELECT theme, text FROM (FROM theme_posts WHERE slice = $1 QUALIFY row_number() OVER "
-        "(PARTITION BY theme ORDER BY typicality DESC, source, post_id) <= 30) "
-        "JOIN raw_posts USING (source, post_id) WHERE day BETWEEN $2 AND $3 ORDER BY typicality DESC, source, post_id",
+        # The parts of a merged theme take turns, the largest first.
+        "SELECT theme, text FROM (SELECT *, count(*) OVER (PARTITION BY theme, part) AS of_part, row_number() OVER "
+        "(PARTITION BY theme, part ORDER BY typicality DESC, source, post_id) AS turn "
+        "FROM theme_posts WHERE slice = $1 QUALIFY turn <= 30) "
+        "JOIN raw_posts USING (source, post_id) WHERE day BETWEEN $2 AND $3 "
+        "ORDER BY turn, of_part DESC, source, post_id",
         about.slice,
         about.first_day,
         about.last_day,

@@ -366,11 +366,14 @@ def test_a_bot_copies_and_a_signature_make_no_collocates(ask):
 
 def test_a_word_of_a_signature_is_told_as_such_and_has_no_collocate_in_more_texts_than_itself(ask, posts):
     signed = sum(" subscribe " in post["wording"] for post in posts)
-    found = [
-        ask("concordance", selection={"query": word})["found_by_templates"]
-        for word in ("subscribe", "drizzle")
+    either = signed + sum(" drizzle " in post["wording"] for post in posts)
+    notes = [
+        ask("trend", selection={"query": query})["notes"] for query in ("subscribe OR drizzle", "drizzle")
     ]
-    assert found == [signed, 0]
+    [[told], []] = ([note for note in own if "template" in note] for own in notes)
+    assert told.startswith(
+        f"In {signed} of these posts ({signed / either:.0%}), the match is part of a template"
+    )
     near = ask("collocates", selection={"query": "subscribe"}, window=14)
     assert (near["texts"], near["rows"]) == (1, [])
 

@@ -17,7 +17,6 @@ from wordtide.explorer.reading.lines import Lines, digest, folded, forms_of, hit
 from wordtide.explorer.reading.quoting import Quoted, quoted
 from wordtide.explorer.reading.search import Spans
 from wordtide.explorer.reading.selecting import as_json, limited, named, narrowed, rows_of, terms_of
-from wordtide.explorer.reading.words import texts_of_hits
 from wordtide.explorer.snapshot import Snapshot
 from wordtide.ingest.query.tree import AnyOf
 
@@ -39,7 +38,7 @@ def concordance(snapshot: Snapshot, asked: ConcordanceAsked) -> object:
     lines = lines_of(snapshot, selection, hits, fold=asked.fold)
     page = page_of(sort_keys(snapshot, lines.spans, asked.sort), asked.offset, asked.limit)
     forms, form_count = _forms(snapshot, selection, hits)
-    without = posts - _posts_among(hits.post)
+    without = posts - int(np.count_nonzero(np.diff(hits.post, prepend=-1)))
     return {
         "selection": selection.as_options,
         "hits": len(hits.post),
@@ -53,16 +52,10 @@ def concordance(snapshot: Snapshot, asked: ConcordanceAsked) -> object:
         ],
         "forms": forms,
         "forms_left_out": form_count - len(forms),
-        "found_by_templates": posts - without - _posts_among(hits.post[texts_of_hits(snapshot, hits) >= 0]),
         "notes": [f"{counted(without, 'post')} came in with no word to mark, at one line each."]
         if without and len(hits.post)
         else [],
     }
-
-
-def _posts_among(posts: Integers) -> int:
-    """How many distinct ones there are, of posts in order."""
-    return int(np.count_nonzero(np.diff(posts, prepend=-1)))
 
 
 def lines_of(snapshot: Snapshot, selection: Selection, hits: Spans, *, fold: bool) -> Lines:

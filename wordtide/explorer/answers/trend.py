@@ -8,6 +8,7 @@ import polars as pl
 from pydantic import Field
 
 from wordtide.analysis.shared.arrays import Integers, Mask
+from wordtide.analysis.shares.clusters import NONE
 from wordtide.analysis.shares.settings import Every
 from wordtide.analysis.variables.values import NO_VALUE, check_values
 from wordtide.core.wording import counted, percent
@@ -15,14 +16,17 @@ from wordtide.display.selection import Selection
 from wordtide.explorer.declaring import answer
 from wordtide.explorer.reading.asking import OfSelection
 from wordtide.explorer.reading.base import base_of
-from wordtide.explorer.reading.index import repeats_of, variables_of
+from wordtide.explorer.reading.index import index_of, repeats_of, variables_of
+from wordtide.explorer.reading.lines import search_of
 from wordtide.explorer.reading.selecting import as_json, authors_of, having, limited, named, rows_of
 from wordtide.explorer.reading.timeline import Timeline
+from wordtide.explorer.reading.words import fixed_of, texts_of_hits
 from wordtide.explorer.snapshot import Snapshot
 
 _GROUPS_A_PAGE = 12
 # One author or one text with this much of a selection is worth a word, once it has so many posts.
 _LARGE_PART, _FEW_POSTS = 1 / 3, 10
+_PART_OF_TEMPLATES = 1 / 5
 
 
 class TrendAsked(OfSelection):
@@ -107,9 +111,27 @@ def cautions(snapshot: Snapshot, selection: Selection, rows: Mask) -> Iterator[s
     total, posts = int(rows.sum()), repeats_of(snapshot).posts
     if total < _FEW_POSTS:
         return
-    if (copies := int(np.bincount(posts.text[rows]).max())) >= _LARGE_PART * total:
+    copies = int(np.bincount(posts.text[rows]).max())
+    copies = copies if copies >= _LARGE_PART * total else 0
+    if (fixed := _found_by_templates(snapshot, selection, rows)) > copies:
+        yield (
+            f"In {fixed:,} of these posts ({percent(fixed, total)}), the match is part of a template: "
+            "wording that many posts repeat, such as a bot's signature or a series' name."
+        )
+    elif copies:
         yield f"{counted(copies, 'post')} of these ({percent(copies, total)}) are copies of one text or template."
     own = int(np.bincount(posts.author[rows] + 1)[1:].max(initial=0))
     # Among a few outlets, one is bound to have much.
     if own >= _LARGE_PART * total and posts.author.max() >= _FEW_POSTS:
         yield f"One author wrote {counted(own, 'post')} of these ({percent(own, total)})."
+
+
+def _found_by_templates(snapshot: Snapshot, selection: Selection, rows: Mask) -> int:
+    """How many of these posts have hits only within templates, or 0 if they are too few to matter."""
+    templated, least = rows & (fixed_of(snapshot).mix != NONE), _PART_OF_TEMPLATES * rows.sum()
+    if templated.sum() < least or not (search := search_of(snapshot, selection)):
+        return 0
+    hits = search.hits(templated)
+    with_own = hits.post[texts_of_hits(snapshot, hits) >= 0]
+    fixed = int(np.count_nonzero(index_of(snapshot).only(hits.post) & ~index_of(snapshot).only(with_own)))
+    return fixed if fixed >= least else 0

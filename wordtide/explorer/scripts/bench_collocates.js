@@ -39,7 +39,7 @@
       if (!found.texts) return [!found.notes.length && html("p", { class: "note" }, "Collocates are the words that stand near a word. Search for one at the top."), BENCH.notes(found.notes)];
       const windows = [...new Set([...WINDOWS, found.window])].sort((a, b) => a - b).map((size) => [size, counted(size, "word")]);
       return [
-        html("p", { class: "note" }, `The words that stand near your matches, in ${counted(found.texts, "distinct text")}. A word opens its concordance, with the copies counted again.`),
+        html("p", { class: "note" }, `The words that stand near your matches, in ${counted(found.texts, "distinct text")}. A template counts once. A word opens its concordance, with the copies counted again.`),
         html(
           "div", { class: "controls" },
           BENCH.choice("Sort", "sort", SORTS, found.sort, (sort) => set({ sort })),

@@ -103,7 +103,8 @@
     ];
   }
 
-  function wordsTable(rows, place, names, looks) {
+  function wordsTable({ words, relation }, place, names, looks) {
+    const rows = words["ab"[place]], isRest = relation === ["b_in_a", "a_in_b"][place];
     const times = (value) => (value === null ? "∞" : value.toLocaleString("en-US", { minimumSignificantDigits: 2, maximumSignificantDigits: 2 }));
     const open = (row) => openPosts(BENCH.spaced(row.word), [{ selection: row.selection_a, name: names[0] }, { selection: row.selection_b, name: names[1] }]);
     const line = (row) => html(
@@ -116,7 +117,7 @@
     const head = (text, term = null) => html("th", { scope: "col", class: "n" }, text, term && BENCH.explain(term));
     return html(
       "div", { class: "side", style: `--colour: ${looks[place].colour}` },
-      html("h4", {}, html("b", { class: "badge" }, "AB"[place]), " More usual here: ", html("bdi", {}, names[place])),
+      html("h4", {}, html("b", { class: "badge" }, "AB"[place]), " More usual here ", html("small", {}, html("bdi", {}, isRest ? `the rest of ${names[place]}` : names[place]))),
       rows.length ? html("div", { class: "scroll" }, html(
         "table", { class: "telling" },
         html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Word"), head("In A", "in A, in B"), head("In B"), head("Ratio", "ratio"), head("q", "q"))),
@@ -141,7 +142,7 @@
       found.periods.length && trends(found, names, state),
       html("div", { class: "controls words-heading" }, html("h3", {}, "The words that tell them apart (keyness)"), found.tested && BENCH.csvButton("compare", asked), keepComparisonButton(selection, versus)),
       html("p", { class: "guide" }, found.overlap && [found.compared, " "], outcome, listed && listed < found.significant && `Here are the ${listed} clearest. `, listed && "A word opens its posts."),
-      listed && html("div", { class: "two" }, ["a", "b"].map((side, place) => wordsTable(found.words[side], place, names, looksOf(state)))),
+      listed && html("div", { class: "two" }, [0, 1].map((place) => wordsTable(found, place, names, looksOf(state)))),
       BENCH.notes([aside, ...found.notes.filter((note) => !totals.some(({ notes }) => notes.includes(note))), found.tested && `The test: ${found.test}.`].filter(Boolean)),
     ];
   };

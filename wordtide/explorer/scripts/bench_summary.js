@@ -1,6 +1,6 @@
 // What stands above the trend: a selection's total, its forms, and what can be done with it.
 {
-  const MOST_FORMS = 8, FEW_POSTS = 10, LARGE_PART = 0.2, PLAIN_WORDS = /^[\p{L}\p{N}'’#@-]+( +[\p{L}\p{N}'’#@-]+)+$/u;
+  const MOST_FORMS = 8, PLAIN_WORDS = /^[\p{L}\p{N}'’#@-]+( +[\p{L}\p{N}'’#@-]+)+$/u;
 
   BENCH.totalSentence = ({ posts, of, share, authors, share_of: named }) => {
     const whole = named.replace(/^(all|the|those) /, (start) => `${start}${number(of)} `);
@@ -53,14 +53,8 @@
     };
   };
 
-  // A bot's signature can be most of a common word's posts.
-  const templatesNote = ({ posts, found_by_templates: fixed }) => fixed >= FEW_POSTS && fixed >= LARGE_PART * posts && html(
-    "p", { class: "note by-templates" }, html("b", {}, `In ${number(fixed)} of these posts (${BENCH.percent(fixed / posts)}), the match is part of a template`), BENCH.explain("template"),
-    ", such as a bot's signature or a series' name. They count in the trend. Among the collocates, each template counts once.",
-  );
-
   BENCH.drawForms = async (selection, { ask }) => {
-    const found = await ask("concordance", BENCH.concordanceAsked(selection)), { forms: byHits, forms_left_out: leftOut } = found;
+    const { forms: byHits, forms_left_out: leftOut } = await ask("concordance", BENCH.concordanceAsked(selection));
     const forms = byHits.toSorted((a, b) => b.posts - a.posts);
     const item = ({ form, posts, selection: own }) => html(
       "span", { class: "form" }, own && forms.length > 1 ? BENCH.link(html("bdi", {}, form), () => BENCH.change({ selection: own }), { title: "Keep only this form" }) : html("bdi", {}, form), " ", html("small", {}, number(posts)),
@@ -72,6 +66,6 @@
       more.replaceWith(...rest, leftOut ? html("small", {}, `and ${counted(leftOut, "rarer form")}`) : "");
       rest[0].querySelector("button")?.focus();
     });
-    return forms.length && [templatesNote(found), html("div", { class: "forms" }, html("span", { class: "quiet" }, "Written as", BENCH.explain("form")), forms.slice(0, MOST_FORMS).map(item), forms.length > MOST_FORMS && more, stem && html("span", { class: "quiet" }, "For other endings, try ", tryQuery(selection, `${stem}*`)))];
+    return forms.length && html("div", { class: "forms" }, html("span", { class: "quiet" }, "Written as", BENCH.explain("form")), forms.slice(0, MOST_FORMS).map(item), forms.length > MOST_FORMS && more, stem && html("span", { class: "quiet" }, "For other endings, try ", tryQuery(selection, `${stem}*`)));
   };
 }

@@ -30,7 +30,7 @@ def checked_coder(name: str) -> str:
         and name.isprintable()
     ):
         raise UserError(
-            f"Give a name that starts with a letter, of up to {_LONGEST_NAME} characters and no commas."
+            f'Give a name that starts with a letter, of up to {_LONGEST_NAME} characters and none of , ; | " =.'
         )
     if heading in (ID, FINAL) or is_for_remarks(heading) or not is_a_name(heading):
         raise UserError(

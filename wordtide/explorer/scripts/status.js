@@ -68,7 +68,7 @@
     if (saved?.awaited) keepInTab("saved", saved = { ...saved, awaited: false });
     const earlier = "This page shows the results from before.";
     // Any tab offers the way out of a failure, and save by save, since an earlier one may be the cause.
-    if (refresh.failure) show("failed", [`The refresh failed. ${refresh.failure}`, earlier, undoable && `Undo takes back the last change: ${undoable.told}`], [undoable && "Undo", isNewer && "Show them", "Try again", "Dismiss"]);
+    if (refresh.failure) show("failed", [!undo && saved?.told, `The refresh failed. ${refresh.failure}`, earlier, undoable && `Undo takes back the last change: ${undoable.told}`], [undoable && "Undo", isNewer && "Show them", "Try again", "Dismiss"]);
     else if (saved?.failed) show("failed", [saved.told], ["Dismiss"]);
     else if (isNewer) show("notice", ["There are newer results than this page shows."], ["Show them", "Dismiss"]);
     else if (problem) show("failed", [problem, earlier], ["Dismiss"]);

@@ -94,9 +94,9 @@ def test_the_numbers_are_those_of_the_tables(on_paper, results):
 
 
 def test_the_explorer_draws_a_figure_with_ones_own_title_size_and_colour(snapshot):
-    own = {"title": "<Rescues> & more", "width": 120, "colours": [("ground", "low", "#123456")]}
+    own = {"title": "<Rescues> & more", "width": 120, "height": 70, "colours": [("ground", "low", "#123456")]}
     shown = figure(snapshot, FigureAsked(**RESCUE, **own))
-    assert shown["millimetres"][0] == 120
+    assert shown["millimetres"] == [120, 70]
     assert "<Rescues> & more" in words_of(shown["svg"])
     assert ("ground", "low", "#123456") in shown["colours"]
     assert "stroke: #123456" in shown["svg"]
@@ -114,7 +114,7 @@ def test_what_is_kept_is_what_the_export_draws(finished_demo, snapshot, results,
     study = load_study(tmp_path / "copy")
     sheet = sheets(study, results.connect(), ["shares"])[RESCUE["name"]]
     layout = sheet.as_set(study.settings[Figures])
-    assert layout == ("Rescues", True, "column", 8)
+    assert layout == ("Rescues", True, "column", 8, None)
     assert sheet.printed(layout).colours["ground", "low"] == "#123456"
 
 
@@ -162,6 +162,7 @@ def test_a_figure_is_saved_from_the_file_with_its_title_legend_and_numbers(
         assert names == list(drawn)
         page.locator(f"[data-name={RESCUE['name']}] button").click()
         page.locator(".figure-dialog").get_by_label("Title").fill("<b>Rescues</b>")
+        assert ElementTree.fromstring(saved(page, "SVG")).get("width") == "169.8mm"
         page.locator(".figure-dialog select").select_option("Column")
         words = words_of(saved(page, "SVG"))
         assert {"<b>Rescues</b>", "low", "high"} <= set(words)

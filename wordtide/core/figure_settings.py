@@ -11,6 +11,7 @@ from wordtide.core.settings import Settings
 
 NAMED_WIDTHS = {"column": 85, "page": 170, "slide": 250}
 """In millimetres."""
+PAGE_HEIGHT = 240
 _POINTS_A_MM, _WIDEST = 72 / 25.4, 600
 # The figures are laid out for a width of at least so many times their type's size, which is a phone's.
 _LEAST_EMS = 26
@@ -48,6 +49,7 @@ def _by_value(given: Any) -> Any:
 
 Width = Annotated[float | str, BeforeValidator(_width)]
 Colour = Annotated[str, AfterValidator(_colour)]
+Height = Annotated[float, Field(ge=30, le=1000)]
 FontSize = Annotated[float, Field(ge=5, le=24)]
 Title = Annotated[str, Field(max_length=300)]
 
@@ -59,6 +61,8 @@ class OneFigure(Section):
     """Its title. `""` leaves it off."""
     width: Width | None = None
     """Its width, in place of that of all figures."""
+    height: Height | None = None
+    """Its height, likewise."""
     font_size: FontSize | None = None
     """The size of its labels, likewise."""
     note: bool | None = None
@@ -70,8 +74,10 @@ class Figures(Section):
 
     width: Width = "page"
     """The width of an exported figure: `"column"` (85 mm), `"page"` (170 mm), `"slide"` (250 mm), or millimetres."""
+    height: Height | None = None
+    """Its height in millimetres, with title and caption. Left out, it follows from the content, up to a page's 240."""
     font_size: FontSize = 8
-    """The size of its labels, in points. It is less in a figure that would be too narrow for them."""
+    """The size of its labels, in points. It is less in a figure that would be too narrow or too low for them."""
     titles: bool = True
     """Whether an exported figure has its title above it."""
     notes: bool = True
@@ -81,8 +87,8 @@ class Figures(Section):
     named: dict[str, OneFigure] = {}
 
 
-def in_points(width: float | str) -> float:
-    return _POINTS_A_MM * (NAMED_WIDTHS[width] if isinstance(width, str) else width)
+def in_points(length: float | str) -> float:
+    return _POINTS_A_MM * (NAMED_WIDTHS[length] if isinstance(length, str) else length)
 
 
 def fitting_font_size(width: float | str, wanted: float) -> float:

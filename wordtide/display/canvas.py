@@ -21,7 +21,7 @@ Data = Mapping[str, object]
 Cell = str | float | date | None
 # The size of most labels, and the white around a figure in a file.
 LABEL_SIZE, MARGIN = 12, 6
-# How much wider than `text_width` each weight can be.
+# How much wider than the normal one each weight can be.
 _BOLD = {"normal": 1.0, "bold": 1.15}
 
 
@@ -37,6 +37,8 @@ class Text(NamedTuple):
     style: str
     rotation: float
     """In degrees against the clock, about its x and y."""
+    has_halo: bool
+    """A white edge, for a label that lies on other marks. On the page, the class `haloed` gives it."""
 
 
 class Paint(NamedTuple):
@@ -102,6 +104,11 @@ class Canvas:
     def marks(self) -> list[Mark]:
         return [mark for group in self.groups for mark in group.marks]
 
+    @property
+    def points(self) -> tuple[float, float]:
+        """Its width and height on paper."""
+        return self.scale * (self.width + 2 * MARGIN), self.scale * (self.height - self.top + 2 * MARGIN)
+
     def finish(self, height: float) -> "Canvas":
         """Fix the height, which is known only once all is drawn."""
         self.height = height
@@ -129,10 +136,11 @@ class Canvas:
         weight: str = "normal",
         style: str = "normal",
         rotation: float = 0,
+        has_halo: bool = False,
         tip: str | None = None,
         data: Data | None = None,
     ) -> None:
-        self._add(Text(x, y, visible(text), size, color, ha, weight, style, rotation), tip, data)
+        self._add(Text(x, y, visible(text), size, color, ha, weight, style, rotation, has_halo), tip, data)
 
     def line(
         self,
@@ -200,14 +208,16 @@ class Canvas:
         self, y: float, text: str, size: float, color: str = MUTED, weight: str = "normal"
     ) -> float:
         """Draw a text in lines of the canvas' width from `y` down, and return the y below them."""
-        lines: list[str] = []
+        lines = [""]
         for word in text.split():
-            if lines and text_width(f"{lines[-1]} {word}", size) <= self.width / _BOLD[weight]:
-                lines[-1] += f" {word}"
-            else:
-                lines.append(word)
-        for line in lines:
-            self.text(0, y + size, fitted(line, size, self.width / _BOLD[weight]), size, color, weight=weight)
+            # Chinese and Japanese have no spaces to break at.
+            pieces = [word] if text_width(word, size, weight) <= self.width else list(word)
+            for piece in (f" {pieces[0]}", *pieces[1:]):
+                if text_width((lines[-1] + piece).lstrip(), size, weight) > self.width:
+                    lines.append("")
+                lines[-1] = (lines[-1] + piece).lstrip()
+        for line in filter(None, lines):
+            self.text(0, y + size, line, size, color, weight=weight)
             y += 1.35 * size
         return y
 
@@ -223,21 +233,21 @@ class Canvas:
             self.groups.append(Group([mark], tip, data))
 
 
-# Draws a figure at a width.
-Draw = Callable[[int], Canvas]
+# Draws a figure at a width, with its plots or rows at so many times their usual height, as far as they can be.
+Draw = Callable[[int, float], Canvas]
 
 
-def text_width(text: str, size: float) -> float:
+def text_width(text: str, size: float, weight: str = "normal") -> float:
     """At least the width that a browser gives it: DejaVu Sans is wider than the fonts that the page asks for."""
-    return size * sum(map(_advance, visible(text)))
+    return size * _BOLD[weight] * sum(map(_advance, visible(text)))
 
 
-def fitted(text: str, size: float, width: float) -> str:
+def fitted(text: str, size: float, width: float, weight: str = "normal") -> str:
     """The text, cut short if it is wider than this."""
-    if text_width(text, size) <= width:
+    if text_width(text, size, weight) <= width:
         return text
     text = text[:200]
-    while text and text_width(text + "…", size) > width:
+    while text and text_width(text + "…", size, weight) > width:
         text = text[:-1]
     return text + "…"
 

@@ -15,6 +15,7 @@ from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, PathPatch, Rectangle
+from matplotlib.patheffects import Stroke
 from matplotlib.text import Text as Label
 from matplotlib.transforms import Affine2D
 
@@ -107,22 +108,33 @@ def millimetres(canvas: Canvas) -> list[float]:
 
 
 def _inches(canvas: Canvas) -> tuple[float, float]:
-    scale = canvas.scale / _POINTS_AN_INCH
-    return scale * (canvas.width + 2 * MARGIN), scale * (canvas.height - canvas.top + 2 * MARGIN)
+    across, down = canvas.points
+    return across / _POINTS_AN_INCH, down / _POINTS_AN_INCH
 
 
 def figure_of(canvas: Canvas) -> Figure:
     figure, inches = Figure(_inches(canvas), dpi=_POINTS_AN_INCH), canvas.scale / _POINTS_AN_INCH
     to_inches = Affine2D().scale(1, -1).translate(MARGIN, canvas.height + MARGIN).scale(inches)
-    for artist in (_artist(mark, canvas.scale) for mark in canvas.marks):
+    for artist in _artists(canvas):
         artist.set(transform=to_inches + figure.dpi_scale_trans, zorder=1, clip_on=False)
         figure.add_artist(artist)
     return figure
 
 
+def _artists(canvas: Canvas) -> Iterator[Artist]:
+    for mark in canvas.marks:
+        if isinstance(mark, Text) and mark.has_halo:
+            # An effect turns text into outlines, so the halo is a twin under the text.
+            halo = _artist(mark, canvas.scale)
+            halo.set_path_effects([Stroke(linewidth=3 * canvas.scale, foreground="white", alpha=0.75)])
+            yield halo
+        yield _artist(mark, canvas.scale)
+
+
 def _artist(mark: Mark, scale: float) -> Artist:
     if isinstance(mark, Text):
         font = mark._replace(size=mark.size * scale)._asdict()
+        del font["has_halo"]
         place = font.pop("x"), font.pop("y"), font.pop("text")
         return Label(*place, parse_math=False, rotation_mode="anchor", **font)
     paint: dict[str, Any] = {

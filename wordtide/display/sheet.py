@@ -1,16 +1,22 @@
-"""A figure that stands alone: drawn for a width on paper, with its title and its caption, and its numbers as CSV."""
+"""A figure that stands alone: drawn for a size on paper, with its title and its caption, and its numbers as CSV."""
 
 import re
+from functools import cache, partial
 from math import isnan
 from typing import NamedTuple
 
-from wordtide.core.figure_settings import Figures, OneFigure, fitting_font_size, in_points
+from scipy.optimize import brentq
+
+from wordtide.core.figure_settings import PAGE_HEIGHT, Figures, OneFigure, fitting_font_size, in_points
 from wordtide.core.spreadsheets import defused
 from wordtide.core.wording import visible
-from wordtide.display.canvas import LABEL_SIZE, MARGIN, Canvas, Cell, Draw
+from wordtide.display.canvas import LABEL_SIZE, MARGIN, Canvas, Cell, Draw, Text
 from wordtide.display.palette import INK
 
 _TITLE_SIZE, _NOTE_SIZE, _LONGEST_NAME = 14.5, 11, 46
+# Journals take no smaller type, and a lower plot shows nothing.
+_SMALLEST_POINTS, _LEAST_STRETCH, _MOST_STRETCH = 6, 0.4, 8
+TO_LOWER = "A greater width, smaller type or no caption makes a figure lower."
 
 
 class Layout(NamedTuple):
@@ -18,6 +24,11 @@ class Layout(NamedTuple):
     has_note: bool
     width: float | str
     font_size: float
+    height: float | None = None
+
+    def is_exceeded_by(self, canvas: Canvas) -> bool:
+        """Whether it is taller than was asked for, or else than a page."""
+        return canvas.points[1] > in_points((self.height or PAGE_HEIGHT) + 0.5)
 
 
 class Sheet(NamedTuple):
@@ -31,13 +42,39 @@ class Sheet(NamedTuple):
         own = settings.named.get(self.name, OneFigure())
         title = (self.title if settings.titles else "") if own.title is None else own.title
         has_note = settings.notes if own.note is None else own.note
-        return Layout(title, has_note, own.width or settings.width, own.font_size or settings.font_size)
+        width, font_size = own.width or settings.width, own.font_size or settings.font_size
+        return Layout(title, has_note, width, font_size, own.height or settings.height)
 
     def printed(self, layout: Layout) -> Canvas:
-        """Drawn anew for its width, so that the type has the size that was asked for."""
-        scale = fitting_font_size(layout.width, layout.font_size) / LABEL_SIZE
-        across = in_points(layout.width) / scale
-        canvas = self.draw(int(across - 2 * MARGIN))
+        """Drawn anew for its size. Where lower plots and rows do not make it low enough, the type shrinks too."""
+        wanted = fitting_font_size(layout.width, layout.font_size)
+        canvas = self._laid_out(layout, wanted, 1)
+        if layout.height is None and not layout.is_exceeded_by(canvas):
+            return canvas
+        smallest = min((mark.size for mark in canvas.marks if isinstance(mark, Text)), default=LABEL_SIZE)
+        least = min(_SMALLEST_POINTS * LABEL_SIZE / smallest, wanted)
+        for font_size in dict.fromkeys(wanted + (least - wanted) * step / 3 for step in range(4)):
+            canvas = self._stretched(layout, font_size)
+            if not layout.is_exceeded_by(canvas):
+                break
+        return canvas
+
+    def _stretched(self, layout: Layout, font_size: float) -> Canvas:
+        """As near to its height as stretching brings it."""
+        laid_out = cache(partial(self._laid_out, layout, font_size))
+
+        def excess(stretch: float) -> float:
+            return laid_out(stretch).points[1] - in_points(layout.height or PAGE_HEIGHT)
+
+        if excess(_LEAST_STRETCH) >= 0:
+            return laid_out(_LEAST_STRETCH)
+        if excess(_MOST_STRETCH) <= 0:
+            return laid_out(_MOST_STRETCH)
+        return laid_out(brentq(excess, _LEAST_STRETCH, _MOST_STRETCH, xtol=1e-4))
+
+    def _laid_out(self, layout: Layout, font_size: float, stretch: float) -> Canvas:
+        across = in_points(layout.width) * LABEL_SIZE / font_size
+        canvas = self.draw(int(across - 2 * MARGIN), stretch)
         canvas.scale = in_points(layout.width) / (canvas.width + 2 * MARGIN)
         if layout.title:
             canvas.top = -Canvas(canvas.width).paragraph(0, layout.title, _TITLE_SIZE, INK, "bold") - 8

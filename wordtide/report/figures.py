@@ -8,12 +8,12 @@ import duckdb
 from markupsafe import Markup
 
 from wordtide.analysis import ANALYSES
-from wordtide.core.errors import did_you_mean
+from wordtide.core.errors import did_you_mean, list_some
 from wordtide.core.figure_settings import Figures
 from wordtide.core.study import Study
 from wordtide.display.canvas import Canvas
 from wordtide.display.reading import Reader
-from wordtide.display.sheet import Sheet
+from wordtide.display.sheet import TO_LOWER, Sheet
 from wordtide.report.page import render_bare
 from wordtide.report.placing import placing
 
@@ -54,10 +54,15 @@ def figures(
     for name in settings.named if analyses == ANALYSES and not sharing else ():
         if name not in found:
             log.warning("figures.named: the report has no figure %r.%s", name, did_you_mean(name, found))
-    return {
-        f"{number:03}-{name}": sheet.printed(sheet.as_set(settings))
-        for number, (name, sheet) in enumerate(found.items(), 1)
-    }
+    printed, too_tall = {}, []
+    for number, (name, sheet) in enumerate(found.items(), 1):
+        layout = sheet.as_set(settings)
+        printed[f"{number:03}-{name}"] = canvas = sheet.printed(layout)
+        if layout.is_exceeded_by(canvas):
+            too_tall.append(name)
+    if too_tall:
+        log.warning("Taller than a page, or than their `height`: %s. %s", list_some(too_tall, 3), TO_LOWER)
+    return printed
 
 
 class _Captions(HTMLParser):

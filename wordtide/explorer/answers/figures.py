@@ -9,12 +9,12 @@ from wordtide.analysis import ANALYSES, modules_named
 from wordtide.analysis.shares.report.trend_figure import trend_figure
 from wordtide.analysis.shares.settings import Every
 from wordtide.core.errors import UserError, did_you_mean, list_some
-from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, Figures, FontSize, Title, Width
+from wordtide.core.figure_settings import NAMED_WIDTHS, Colour, Figures, FontSize, Height, Title, Width
 from wordtide.core.study import SETTINGS_FILE, Study
 from wordtide.display.canvas import LABEL_SIZE, Canvas
 from wordtide.display.looks import Looks
 from wordtide.display.printing import millimetres, save, unprintable
-from wordtide.display.sheet import Layout, Sheet, as_csv, name_from
+from wordtide.display.sheet import TO_LOWER, Layout, Sheet, as_csv, name_from
 from wordtide.explorer.answers.trend import TrendAsked, trend
 from wordtide.explorer.declaring import Asked, Download, answer, change
 from wordtide.explorer.editing import Edit
@@ -48,6 +48,8 @@ class FigureAsked(Asked):
     title: Title | None = None
     note: bool | None = None
     width: Width | None = None
+    height: Height | Literal["fit"] | None = None
+    """`fit` lets it follow from the content."""
     font_size: FontSize | None = None
     colours: list[tuple[str, str, Colour]] = Field([], max_length=200)
     """Each after its variable and value."""
@@ -69,6 +71,11 @@ def figure(snapshot: Snapshot, asked: FigureAsked) -> dict[str, object]:
     sheet, layout, canvas = _drawn(snapshot, asked)
     with DRAWING:
         missing = unprintable(canvas)
+    warnings = (
+        [f"No font here has {list_some(missing, 5)}, so PDF and PNG show boxes. Use SVG."] if missing else []
+    )
+    if layout.is_exceeded_by(canvas):
+        warnings.append(f"It is taller than {'you asked' if layout.height else 'a page'}. {TO_LOWER}")
     return {
         "svg": _content(canvas, "svg").decode(),
         "title": layout.title,
@@ -76,12 +83,11 @@ def figure(snapshot: Snapshot, asked: FigureAsked) -> dict[str, object]:
         "note": layout.has_note,
         "named_widths": NAMED_WIDTHS,
         "millimetres": millimetres(canvas),
+        "height": layout.height,
         "font_size": layout.font_size,
         "drawn_font_size": round(canvas.scale * LABEL_SIZE, 1),
         "colours": [(*group, colour) for group, colour in canvas.colours.items()],
-        "warning": f"No font here has {list_some(missing, 5)}, so PDF and PNG show boxes. Use SVG."
-        if missing
-        else "",
+        "warning": " ".join(warnings),
     }
 
 
@@ -107,6 +113,7 @@ def keep_figure(snapshot: Snapshot, asked: FigureAsked, edit: Edit) -> str:
     fields: list[tuple[str, object, object]] = [
         ("title", asked.title, usual.title),
         ("width", width, usual.width),
+        ("height", asked.height, "fit" if asked.height == "fit" else usual.height),
         ("font_size", asked.font_size, usual.font_size),
         ("note", asked.note, usual.has_note),
     ]
@@ -126,6 +133,8 @@ def _drawn(snapshot: Snapshot, asked: FigureAsked) -> tuple[Sheet, Layout, Canva
     given = {"title": asked.title, "has_note": asked.note, "width": asked.width, "font_size": asked.font_size}
     layout = sheet.as_set(snapshot.study.settings[Figures])
     layout = layout._replace(**{key: value for key, value in given.items() if value is not None})  # type: ignore[arg-type]
+    if asked.height:
+        layout = layout._replace(height=None if asked.height == "fit" else asked.height)
     with DRAWING:
         return sheet, layout, sheet.printed(layout)
 

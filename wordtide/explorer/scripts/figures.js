@@ -1,4 +1,4 @@
-// Saving a figure that Python draws anew: at any width, with a title and colours of one's own, and as PDF too.
+// Saving a figure that Python draws anew: at any size, with a title and colours of one's own, and as PDF too.
 
 // `inView` gives {selection, by, every, show, hidden}.
 function trendSaveControl(inView) {
@@ -9,6 +9,7 @@ FIGURE_SAVING.open = (which) => {
   const field = (attributes, key, read) => html("input", { ...attributes, disabled: "", onchange: ({ target }) => set(key, read(target)) });
   const title = field({ type: "text", maxlength: 300, placeholder: "None" }, "title", ({ value }) => value.trim());
   const width = field({ type: "number", min: 40, max: 600, step: "any", "aria-label": "Width in millimetres" }, "width", ({ value }) => Number(value));
+  const height = field({ type: "number", min: 30, max: 1000, step: "any" }, "height", ({ value }) => (value ? Number(value) : "fit"));
   const type = field({ type: "number", min: 5, max: 24, step: 0.5 }, "font_size", ({ value }) => Number(value));
   const note = field({ type: "checkbox" }, "note", ({ checked }) => checked);
   const size = html("select", { disabled: "", onchange: () => (size.value ? set("width", Number(size.value)) : width.select()) });
@@ -46,17 +47,18 @@ FIGURE_SAVING.open = (which) => {
     Object.assign(preview, { src: `data:image/svg+xml,${encodeURIComponent(shown.svg)}`, hidden: false, ariaBusy: "false" });
     preview.style.width = `${across * 1.2}mm`;
     width.value = across;
+    height.placeholder = Math.round(down);
     size.value = Object.values(shown.named_widths).includes(across) ? across : "";
     // The colours that nobody chose keep clear of the others, and so can move.
     all("input", swatches).forEach((input, place) => (input.value = shown.colours[place]?.[2] ?? input.value));
-    const shrunk = shown.drawn_font_size < shown.font_size - 0.1 ? `, with labels of only ${shown.drawn_font_size} points at this width` : "";
+    const shrunk = shown.drawn_font_size < shown.font_size - 0.1 ? `, with labels of only ${shown.drawn_font_size} points at this size` : "";
     measures.textContent = `${Math.round(across)} × ${Math.round(down)} mm${shrunk}.`;
     problem.textContent = shown.warning;
   }
 
   function fill(shown) {
-    for (const input of [title, width, type, note, size]) input.disabled = false;
-    [title.value, type.value, note.checked] = [shown.title, shown.font_size, shown.note];
+    for (const input of [title, width, height, type, note, size]) input.disabled = false;
+    [title.value, height.value, type.value, note.checked] = [shown.title, shown.height, shown.font_size, shown.note];
     note.parentElement.hidden = !shown.has_note;
     keep.hidden = !CAN_SAVE || Boolean(which.trend && !shown.colours.length);
     size.append(
@@ -82,6 +84,7 @@ FIGURE_SAVING.open = (which) => {
     [
       html("label", { class: "whole" }, "Title", title),
       html("span", { class: "pair" }, html("label", {}, "Width", size), html("label", {}, width, "mm")),
+      html("label", {}, "Height", height, "mm"),
       html("label", {}, "Type", type, "pt"),
       html("label", {}, note, "With its caption"),
       swatches, measures, problem,

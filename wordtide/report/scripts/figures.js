@@ -18,7 +18,7 @@ function saveFile(name, blob) {
 // The explorer puts its own dialog here, for the figures that Python draws.
 const FIGURE_SAVING = { open: null };
 
-// `inView` gives {title, picture, legend, rows, draw, note}, of which the first two and the rows are needed.
+// `inView` gives {title, picture, rows}, and may give {name, legend, draw, note} and `upright`, the name of that axis.
 function saveControl(inView) {
   return saveButton(() => {
     const figure = inView();
@@ -65,7 +65,7 @@ const offerFiles = (() => {
   }
 
   // The picture under its title and legend, and above its note.
-  function sheetOf(picture, { title, legend = [], note }) {
+  function sheetOf(picture, { title, legend = [], upright, note }) {
     const stage = picture.isConnected ? null : document.body.appendChild(html("div", { hidden: "" }, picture));
     const box = picture.viewBox.baseVal;
     const [width, height] = box?.width ? [box.width, box.height] : [picture.width.baseVal.value, picture.height.baseVal.value];
@@ -77,10 +77,14 @@ const offerFiles = (() => {
     let y = 0;
 
     function paragraph(text, size, weight) {
-      const lines = [];
+      const lines = [], fits = (line) => widthOf(line, size, weight) <= width * 0.97;
       for (const word of text.split(/\s+/)) {
-        if (lines.length && widthOf(`${lines.at(-1)} ${word}`, size, weight) <= width * 0.97) lines.push(`${lines.pop()} ${word}`);
-        else lines.push(word);
+        // Chinese and Japanese have no spaces to break at.
+        (fits(word) ? [word] : [...word]).forEach((piece, place) => {
+          const longer = `${lines.at(-1)}${place ? "" : " "}${piece}`;
+          if (lines.length && fits(longer)) lines[lines.length - 1] = longer;
+          else lines.push(piece);
+        });
       }
       for (const line of lines) {
         parts.push(svg("text", { x: 0, y: y + size, "font-size": size, "font-weight": weight, fill: PALETTE.ink }, line));
@@ -105,6 +109,10 @@ const offerFiles = (() => {
       x += room + 16 + widthOf(name, 12);
     }
     if (legend.length) y += 25;
+    if (upright) {
+      paragraph(`↑ ${upright}`, 12, "normal");
+      y += 4;
+    }
     parts.push(svg("g", { ...inherited, transform: `translate(${-(box?.x ?? 0)} ${y - (box?.y ?? 0)})` }, marks));
     y += height;
     if (note) {
@@ -136,7 +144,7 @@ const offerFiles = (() => {
     let sheet;
     const sizes = Object.keys(figure.pictures);
     const title = html("input", { type: "text", value: figure.title, maxlength: 300, oninput: show });
-    const size = html("select", { onchange: show }, sizes.map((name) => html("option", { selected: name === figure.size ? "" : null }, name)));
+    const size = html("select", { onchange: show }, sizes.map((name) => html("option", {}, name)));
     const note = html("input", { type: "checkbox", checked: figure.hasNote === false ? null : "", onchange: show });
     const preview = html("img", { alt: "The figure as it will be saved" });
     const measures = html("small", { role: "status" });
@@ -194,17 +202,26 @@ function unpacked(packed) {
   return columns[0].map((_, row) => `${columns.map((cells) => cells[row]).join(",")}\n`).join("");
 }
 
+// See `_packed_picture` in placing.py.
+async function unpackedPicture(packed) {
+  const bytes = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
+  const markup = await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).text();
+  return new DOMParser().parseFromString(markup, "text/html").querySelector("svg");
+}
+
 // Those that Python drew. One without numbers is drawn anew by a script, which has its own control.
 for (const place of all(".figure-save").filter((node) => node.dataset.csv)) {
   const { name, title, csv } = place.dataset;
   const narrow = place.previousElementSibling, wide = narrow.previousElementSibling;
-  place.append(saveButton(() => {
+  place.append(saveButton(async () => {
     if (FIGURE_SAVING.open) return FIGURE_SAVING.open({ name, section: place.closest("main > section")?.id });
     const caption = place.closest("figure")?.querySelector("figcaption")?.cloneNode(true);
     if (caption) all(".scripted, .explain, .unexplored", caption).forEach((node) => node.remove());
+    const page = await unpackedPicture(place.dataset.page);
+    page.classList.toggle("haloed", Boolean(place.closest(".haloed")));
     offerFiles({
       name, title, csv: unpacked(csv), note: caption?.textContent.trim(), hasNote: "note" in place.dataset,
-      pictures: { Wide: () => wide, Column: () => narrow }, size: narrow.checkVisibility() ? "Column" : "Wide",
+      pictures: { Page: () => page, Column: () => narrow, Landscape: () => wide },
     });
   }, wide.getAttribute("aria-label")));
 }

@@ -45,7 +45,7 @@ class AxisPlot:
     """By word."""
     sides: tuple[str, str]
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas = Canvas(width)
         top = side_legend(canvas, self.sides) + 25
         names = [
@@ -55,7 +55,8 @@ class AxisPlot:
         left = max(text_width(name, 12) for name in names) * 1.1 + 2 * _MARGIN
         values = [value or 0 for row in self.targets for value in (row.score_a, row.score_b, row.expected)]
         reach = max(ceil(10 * max(map(abs, values))), 1) / 10
-        bottom = top + _ROW * len(names)
+        pitch = max(_ROW * stretch, 14)
+        bottom = top + pitch * len(names)
 
         def across(score: float) -> float:
             return left + (width - _MARGIN - left) * (1 + score / reach) / 2
@@ -67,7 +68,7 @@ class AxisPlot:
         canvas.text(left, top - 7, f"← {fitted(self.axis.minus, 12, room)}", color=INK)
         canvas.text(across(reach), top - 7, f"{fitted(self.axis.plus, 12, room)} →", color=INK, ha="right")
         for row, (name, target) in enumerate(zip(names, self.targets, strict=True)):
-            y, scores = top + _ROW * (row + 0.5), (target.score_a, target.score_b)
+            y, scores = top + pitch * (row + 0.5), (target.score_a, target.score_b)
             data = {"posts": self.views[target.word]}
             weight = "bold" if target.significant else "normal"
             canvas.text(left - _MARGIN, y + 4, name, color=INK, ha="right", weight=weight, data=data)
@@ -86,4 +87,5 @@ class AxisPlot:
                 side_dot(
                     canvas, across(score), y, side, 4.5, f"{target.word} in {self.sides[side]}: {score:.2f}"
                 )
-        return canvas.finish(bottom + 20)
+        canvas.text(across(0), bottom + 32, "Cosine with the axis", color=INK, ha="center")
+        return canvas.finish(bottom + 36)

@@ -49,10 +49,10 @@ class WordMap:
     """By place."""
     sides: tuple[str, str]
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas = Canvas(width)
         side_legend(canvas, self.sides)
-        height = 100 + len(self.points) * (7 if width > 500 else 11)
+        height = 100 + len(self.points) * (7 if width > 500 else 11) * stretch
         margin = max(_MARGIN, width / 12)
         dots = np.array([(point.x, point.y) for point in self.points])
         dots = (margin, _TOP + _MARGIN) + dots * (width - 2 * margin, height - _TOP - 2 * _MARGIN)

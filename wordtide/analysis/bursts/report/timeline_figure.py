@@ -12,8 +12,9 @@ from matplotlib.ticker import MaxNLocator
 
 from wordtide.core.wording import period
 from wordtide.display import palette
+from wordtide.display.burst_bands import BurstBands
 from wordtide.display.canvas import Canvas, Key, Paint, text_width
-from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key, days_of
+from wordtide.display.days import DayAxis, Series, Window, days_of
 from wordtide.display.looks import Look, Looks
 from wordtide.display.records import Burst
 
@@ -32,16 +33,15 @@ class Timeline:
     zoom: Window | None
     looks: Looks
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas, whole = Canvas(width), (min(self.posts), max(self.posts))
         top = canvas.legend(self._legend(canvas, whole), 0, 0) + 8
-        height = 120 + width / 10
-        top, lettered = self._panel(canvas, whole, "↑ Posts a day", top, height * (0.55 if self.zoom else 1))
+        height = (120 + width / 10) * stretch
+        top = self._panel(canvas, whole, "↑ Posts a day", top, height * (0.55 if self.zoom else 1))
         if self.zoom:
-            top, closer = self._panel(canvas, self.zoom, f"Closer: {period(*self.zoom)}", top + 10, height)
-            lettered += closer
+            top = self._panel(canvas, self.zoom, f"Closer: {period(*self.zoom)}", top + 10, height)
         self._record(canvas, whole)
-        return canvas.finish(burst_key(canvas, lettered, top))
+        return canvas.finish(top)
 
     @property
     def _looks(self) -> list[Look]:
@@ -82,18 +82,17 @@ class Timeline:
             *(key for key, shown in optional if shown),
         ]
 
-    def _panel(
-        self, canvas: Canvas, window: Window, title: str, top: float, height: float
-    ) -> tuple[float, list[Burst]]:
-        """Draw the days of a window. Returns the y below them, and the bursts that have only a letter."""
+    def _panel(self, canvas: Canvas, window: Window, title: str, top: float, height: float) -> float:
+        """Draw the days of a window. Returns the y below them."""
         days = days_of(window)
         highest = max(max(self.posts.get(day, 0), self.baseline.get(day, 0), 1) for day in days)
         marks = MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]).tick_values(0, highest)
         canvas.text(0, top + 12, title, 12, palette.INK)
-        top += 18 + (BURST_HEAD if self.bursts else 8)
-        floor, scale = top + height, height / highest / 1.05
         axis = DayAxis(canvas, window, text_width(f"{max(self.posts.values()):,}", 12) + 8)
-        lettered = axis.bursts(self.bursts, top, floor)
+        bands = BurstBands(axis, self.bursts, None if window is self.zoom else self.zoom)
+        top += 18 + (bands.head or 8)
+        floor, scale = top + height, height / highest / 1.05
+        bands.draw(top, floor)
         for mark in (mark for mark in marks if 0 <= mark * scale <= height):
             y = floor - mark * scale
             if mark:
@@ -115,4 +114,4 @@ class Timeline:
             ys = [floor - scale * self._mean_baseline(run) for run in runs]
             canvas.line(xs, ys, palette.BASELINE, 1.3)
         axis.dates(floor)
-        return floor + 36, lettered
+        return bands.footnote(floor + 36)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from wordtide.core.wording import spaced
+from wordtide.display.burst_bands import BurstBands
 from wordtide.display.canvas import Canvas, fitted, text_width
-from wordtide.display.days import BURST_HEAD, DayAxis, Series, Window, burst_key
+from wordtide.display.days import DayAxis, Series, Window
 from wordtide.display.palette import INK
 from wordtide.display.records import Burst
 
@@ -27,22 +28,22 @@ class DomainDays:
     bursts: Sequence[Burst]
     window: Window
 
-    def draw(self, width: int) -> Canvas:
-        canvas, top = Canvas(width), BURST_HEAD if self.bursts else 0
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
+        canvas = Canvas(width)
         axis = DayAxis(canvas, self.window, 0)
-        lettered = axis.bursts(
-            self.bursts, top, top + sum(strip.height + _LABEL_HEIGHT for strip in self.strips)
-        )
+        bands = BurstBands(axis, self.bursts)
+        top = bands.head
+        bands.draw(top, top + sum(strip.height * stretch + _LABEL_HEIGHT for strip in self.strips))
         for name, colour, posts, height in self.strips:
             peak = max(posts.get(day, 0) for day in axis.days)
-            note = f"peak {peak:,} a day"
+            note = f"peak {peak:,}{' posts' if posts is self.strips[0].posts else ''} a day"
             canvas.text(0, top + 18, fitted(spaced(name), 13, width - text_width(note, 12) - 8), 13, INK)
             canvas.text(width, top + 18, note, ha="right")
-            top += height + _LABEL_HEIGHT
-            axis.bars(posts, top, height / max(peak, 1), colour)
+            top += height * stretch + _LABEL_HEIGHT
+            axis.bars(posts, top, height * stretch / max(peak, 1), colour)
             axis.gaps(self.strips[0].posts, top)
             for day in axis.days:
                 if day in self.strips[0].posts:
                     canvas.record(strip=name, day=day, posts=posts.get(day, 0))
         axis.dates(top)
-        return canvas.finish(burst_key(canvas, lettered, top + 36))
+        return canvas.finish(bands.footnote(top + 36))

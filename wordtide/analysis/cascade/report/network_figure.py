@@ -76,7 +76,7 @@ class Network:
             views,
         )
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, _stretch: float = 1) -> Canvas:
         canvas, islands = Canvas(width), self.layout(width)
         dots = {}
         for number, (nodes, centres) in islands.items():
@@ -119,7 +119,7 @@ class Network:
             islands.append((nodes, centres - extent / 2 + (0, _HEADING / 2)))
             sizes.append(np.maximum(extent + margin, (text_width("Subtheme 00", 14), 0)))
         links = self._links({row.word: numbers.index(row.subtheme) for row in self.words})
-        if width < 2 * _COLUMN:
+        if width < 1.2 * _COLUMN:
             heights = np.array(sizes)[:, 1] + _SHORE
             places = np.column_stack(
                 [
@@ -188,6 +188,7 @@ class Network:
             ha="center",
             weight="bold" if word.word == self.seed else "normal",
             style="normal" if stable else "italic",
+            has_halo=True,
             tip=tip,
             data=data,
         )

@@ -21,9 +21,11 @@ class WordScatter:
     named: Mapping[str, int | None]
     """The words to label while there is room, with their views."""
     sides: tuple[Slice, Slice]
+    unit: str
+    """What the shares are of: posts, texts or words."""
 
-    def draw(self, width: int) -> Canvas:
-        canvas, bottom = Canvas(width), _TOP + (460 if width > 600 else 330)
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
+        canvas, bottom = Canvas(width), _TOP + (460 if width > 600 else 330) * stretch
         shares = {row.word: (row.weight_a / row.total_a, row.weight_b / row.total_b) for row in self.words}
         logs = [log10(share) for pair in shares.values() for share in pair if share]
         low, high = min(logs) - 0.05, max(logs) + 0.2
@@ -44,9 +46,15 @@ class WordScatter:
                 canvas.text(min(x, width - 18), bottom + 15, label if share else "0", 11, ha="center")
             canvas.text(_LEFT - 5, y + 4, label if share else "0", 11, ha="right")
         canvas.line([_LEFT + _GUTTER, width - 8], [bottom - _GUTTER, _TOP], MUTED, 0.7)
-        canvas.text(0, 14, f"↑ {_axis_title(self.sides[1], width)}", 12, INK, weight="bold")
+        canvas.text(0, 14, f"↑ {self._axis_title(self.sides[1], width)}", 12, INK, weight="bold")
         canvas.text(
-            width, bottom + 36, f"{_axis_title(self.sides[0], width)} →", 12, INK, ha="right", weight="bold"
+            width,
+            bottom + 36,
+            f"{self._axis_title(self.sides[0], width)} →",
+            12,
+            INK,
+            ha="right",
+            weight="bold",
         )
         dots = {}
         for row in sorted(self.words, key=lambda row: row.significant):
@@ -98,18 +106,24 @@ class WordScatter:
                     label,
                     color=colour,
                     ha="left" if side > 0 else "right",
+                    has_halo=True,
                     tip=tip,
                     data=data,
                 )
                 return [(left, right, y)]
         return []
 
-
-def _axis_title(side: Slice, width: float) -> str:
-    """A burst's dates stay where there is no room for its words."""
-    room = width / 1.15 - 20
-    named = f"Share in {side.label}" + (f" ({side.name})" if side.burst and side.burst.words else "")
-    return named if text_width(named, 12) <= room else fitted(f"Share in {side.label}", 12, room)
+    def _axis_title(self, side: Slice, width: float) -> str:
+        """With a burst's words or another slice's dates, where there is room."""
+        room, title = width - 22, f"Share of {self.unit} in {side.label}"
+        in_full = (
+            f"{title} ({side.name})"
+            if side.burst and side.burst.words
+            else f"Share of {self.unit} in {side.dated}"
+        )
+        titles = in_full, title, f"Share of {self.unit}, {side.short}"
+        fitting = (title for title in titles if text_width(title, 12, "bold") <= room)
+        return next(fitting, fitted(titles[-1], 12, room, "bold"))
 
 
 def _colour(row: WordDelta, unchanged: str) -> str:

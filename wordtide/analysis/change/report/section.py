@@ -148,7 +148,8 @@ def _scatter(reader: Reader, comparison: Comparison) -> WordScatter | None:
     named = [row for turn in zip_longest(*ways, common[:8]) for row in turn if row][:_NAMED]
     slices, distinct = (comparison.a.slice, comparison.b.slice), counts_posts(reader)
     views = {row.word: reader.links.word(row.word, *slices, distinct=distinct) for row in named}
-    return WordScatter(words, views, (comparison.a, comparison.b))
+    unit = "words" if reader.settings.pairs.weight == "count" else "posts" if distinct else "texts"
+    return WordScatter(words, views, (comparison.a, comparison.b), unit)
 
 
 def _pair_table(reader: Reader, comparison: str, shown: int, seed: str | None = None) -> PairTable:

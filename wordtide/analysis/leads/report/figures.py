@@ -30,6 +30,7 @@ class Curves:
     lag: int
     """Above 0 the second follows, and below 0 the first. The follower is moved back onto the leader."""
     looks: Looks
+    units: tuple[str, str]
 
     @property
     def days_a_point(self) -> int:
@@ -44,7 +45,7 @@ class Curves:
             second = look_at(int(first.colour != look_at(1).colour))
         return first._replace(dashes=()), second._replace(dashes=(3, 1))
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas, shifts = Canvas(width), (max(-self.lag, 0), max(self.lag, 0))
         labels = [
             fitted(name, 12, 150) + (f", moved {counted(shift, 'day')} earlier" if shift else "")
@@ -55,8 +56,11 @@ class Curves:
             Key(f"{label} ({side})", paint, "line")
             for label, side, paint in zip(labels, ("left", "right"), paints, strict=True)
         ]
-        top = canvas.legend(keys, 0, 0) + 14
-        floor, window = top + 130 + width / 20, (min(self.values[0]), max(self.values[0]))
+        top = canvas.legend(keys, 0, 0) + 30
+        left_unit, right_unit = (fitted(unit, 12, width / 2 - 20) for unit in self.units)
+        canvas.text(0, top - 13, f"↑ {left_unit}", color=palette.INK)
+        canvas.text(width, top - 13, f"{right_unit} ↑", color=palette.INK, ha="right")
+        floor, window = top + (130 + width / 20) * stretch, (min(self.values[0]), max(self.values[0]))
         axis = DayAxis(canvas, window, 0)
         length = self.days_a_point
         runs = [axis.days[at : at + length] for at in range(0, len(axis.days), length)]
@@ -98,15 +102,16 @@ class Correlogram:
     lags: Sequence[Lag]
     judges_raw: bool
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas = Canvas(width)
         keys = [Key("raw r", Paint(_RAW)), Key("careful r", Paint(_CAREFUL))]
         if any(row.significant for row in self.lags):
             keys.append(Key("significant", Paint(palette.BASELINE), "dot"))
-        top = canvas.legend(keys, 0, 0) + 20
+        top = canvas.legend(keys, 0, 0) + 32
+        canvas.text(0, top - 15, "↑ Correlation", color=palette.INK)
         found = [r for row in self.lags for r in (row.raw_r, row.careful_r) if r is not None]
         high, low = (max(ceil(4 * max(sign * r for r in [0, *found])), 1) for sign in (1, -1))
-        left, floor = 42, top + 140
+        left, floor = 42, top + 140 * stretch
         step, scale = (width - left) / len(self.lags), 4 * (floor - top) / (high + low)
         zero = top + scale * high / 4
         for quarter in range(-low, high + 1):
@@ -130,10 +135,10 @@ class Correlogram:
                 canvas.dot(middle, y, 3.5, Paint(palette.BASELINE), "Significant")
             if row.lag % ceil(18 / step) == 0:
                 canvas.text(x, floor + 17, str(abs(row.lag)), ha="center")
-        room = (width - left) / 2 - 70
+        room = (width - left) / 2 - 88
         canvas.text(left, floor + 35, f"← {fitted(self.names[1], 12, room)} first", color=palette.INK)
         canvas.text(
             width, floor + 35, f"{fitted(self.names[0], 12, room)} first →", color=palette.INK, ha="right"
         )
-        canvas.text((left + width) / 2, floor + 35, "days", ha="center")
+        canvas.text((left + width) / 2, floor + 35, "lag in days", ha="center")
         return canvas.finish(floor + 42)

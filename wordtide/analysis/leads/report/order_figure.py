@@ -16,9 +16,9 @@ _TICK_HOURS = (1, 2, 3, 6, 12)
 class UptakeChart:
     order: Order
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas, rows = Canvas(width), self.order.timed
-        names = [fitted(row.member, 12, width / 3.5) for row in rows]
+        names = [fitted(row.member, 12, width / 3) for row in rows]
         left, right = max(text_width(name, 12) for name in names) + 16, width - 42
         # Without times of day, an interval covers its whole days.
         spans = [
@@ -32,7 +32,8 @@ class UptakeChart:
         step = next((hours for hours in _TICK_HOURS if hours >= least), 24 * ceil(least / 24))
         grain = min(step, 24)
         start, end = grain * floor(start / grain), grain * floor(end / grain) + grain
-        bottom = _ROW * len(rows) + 4
+        pitch = max(_ROW * stretch, 14)
+        bottom = pitch * len(rows) + 4
 
         def x(hours: float) -> float:
             return left + (right - left) * (hours - start) / (end - start)
@@ -41,7 +42,7 @@ class UptakeChart:
             canvas.line([x(tick)] * 2, [0, bottom], palette.RULE, 0.7)
             canvas.text(x(tick), bottom + 15, self.order.when(tick, by_hour=step < 24), 11, ha="center")
         for place, (row, name, (low, high)) in enumerate(zip(rows, names, spans, strict=True)):
-            y, is_source = _ROW * place + 13, row.kind == "source"
+            y, is_source = pitch * (place + 0.5) + 2, row.kind == "source"
             canvas.text(0, y + 4, name, color=palette.INK, weight="bold" if is_source else "normal")
             canvas.box(
                 x(low),

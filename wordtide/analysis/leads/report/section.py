@@ -87,9 +87,10 @@ def _drawn(reader: Reader, pair: Verdict) -> DrawnPair:
     )
     lags = reader.rows(Lag, "FROM lead_lag WHERE series_a = $1 AND series_b = $2 ORDER BY lag", *names)
     values = {row.day: row.a for row in days}, {row.day: row.b for row in days}
+    unit_a, unit_b = (name if name in reader.settings.named(Series) else "Posts a day" for name in names)
     return DrawnPair(
         about=pair,
-        curves=Curves(names, values, pair.lag or 0, reader.looks),
+        curves=Curves(names, values, pair.lag or 0, reader.looks, (unit_a, unit_b)),
         correlogram=Correlogram(names, lags, not reader.settings[Leads].prewhiten) if lags else None,
         raw_peak=max(
             (row for row in lags if row.raw_r is not None), key=lambda row: row.raw_r or 0, default=None

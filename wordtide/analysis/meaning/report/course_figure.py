@@ -14,7 +14,7 @@ _LEFT, _TOP, _HEIGHT = 34, 28, 120
 class WordCourse:
     steps: list[CourseStep]
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas, colour, room = Canvas(width), ESTIMATE, (width - _LEFT) / len(self.steps)
         known = [
             (_LEFT + room * (place + 0.5), step.shift, step.error, step)
@@ -23,8 +23,10 @@ class WordCourse:
         ]
         top = max(ceil(4 * max(shift + 2 * error for _, shift, error, _ in known)) / 4, 0.5)
 
+        height = _HEIGHT * stretch
+
         def down(shift: float) -> float:
-            return _TOP + _HEIGHT * (1 - max(shift, 0) / top)
+            return _TOP + height * (1 - max(shift, 0) / top)
 
         canvas.text(0, 13, "↑ Shift from its first contexts", color=INK)
         for level in (0, top / 2, top):
@@ -48,10 +50,10 @@ class WordCourse:
         for place, step in list(enumerate(self.steps))[::every]:
             label = fitted(step.period, 11, room * every - 4)
             x = min(_LEFT + room * (place + 0.5), width - text_width(label, 11) / 2)
-            canvas.text(x, _TOP + _HEIGHT + 20, label, 11, ha="center")
+            canvas.text(x, _TOP + height + 20, label, 11, ha="center")
         keys = [
             Key("differs reliably", Paint(colour, colour), "dot"),
             Key("does not", Paint("white", colour), "dot"),
             Key("reach of chance", Paint(edge=tint(colour, 0.4), width=2), "line"),
         ]
-        return canvas.finish(canvas.legend(keys, _LEFT, _TOP + _HEIGHT + 28))
+        return canvas.finish(canvas.legend(keys, _LEFT, _TOP + height + 28))

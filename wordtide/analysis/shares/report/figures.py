@@ -33,12 +33,12 @@ class Figure(ABC):
     def opens_posts(self) -> bool:
         return False
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas = Canvas(width)
-        return canvas.finish(self._body(canvas, 0, LABEL_SIZE))
+        return canvas.finish(self._body(canvas, 0, LABEL_SIZE, stretch))
 
     @abstractmethod
-    def _body(self, canvas: Canvas, top: float, size: float) -> float:
+    def _body(self, canvas: Canvas, top: float, size: float, stretch: float) -> float:
         """Draw from `top` down with text of this size, and return the y below."""
 
 
@@ -57,9 +57,11 @@ class OverTime(Figure):
         lines = (line for panel in self.panels for line in panel.lines)
         return any(point.view is not None for line in lines for point in line.points)
 
-    def _body(self, canvas: Canvas, top: float, size: float) -> float:
+    def _body(self, canvas: Canvas, top: float, size: float, stretch: float) -> float:
         is_single = len(self.panels) == 1 and not self.panels[0].title
-        (left, top), (right, floor), bottom = (self._single if is_single else self._grid)(canvas, top, size)
+        (left, top), (right, floor), bottom = (self._single if is_single else self._grid)(
+            canvas, top, size, stretch
+        )
         y_title = fitted(self.share_title, size, max(floor - top, 14 * size))
         canvas.text(size, (top + floor) / 2, y_title, size, INK, ha="center", rotation=90)
         canvas.text((left + right) / 2, bottom + size, self.x_title, size, INK, ha="center")
@@ -87,9 +89,9 @@ class OverTime(Figure):
                     is_partial=point.is_partial,
                 )
 
-    def _single(self, canvas: Canvas, top: float, size: float) -> "_Extent":
+    def _single(self, canvas: Canvas, top: float, size: float, stretch: float) -> "_Extent":
         lines = self.panels[0].lines
-        scale = Scale.holding(lines, 7)
+        scale = Scale.holding(lines, 7 if stretch > 0.7 else 4)
         names = [fitted(line.name, size, canvas.width / 4.5) for line in lines] if lines[1:] else []
         left = 2 * size + _tick_room(scale, size)
         # A phone has no room for names beside the lines.
@@ -99,7 +101,7 @@ class OverTime(Figure):
             (1.15 * text_width(name, size) + 2.8 * size for name in names), default=size
         )
         top += (2 if self.days else 1) * size
-        floor = top + 11 * size + canvas.width / 5.5
+        floor = top + (11 * size + canvas.width / 5.5) * stretch
         plot = Plot(canvas, self.window, scale, (left, top, right, floor), size)
         plot.grid()
         free = 0.0
@@ -115,21 +117,23 @@ class OverTime(Figure):
             _key(canvas, right + size / 2, y, name, line, size)
         return (left, top), (right, floor), floor + 2.7 * size
 
-    def _grid(self, canvas: Canvas, top: float, size: float) -> "_Extent":
+    def _grid(self, canvas: Canvas, top: float, size: float, stretch: float) -> "_Extent":
         # A measure's name needs more room than a group's.
         least, fewest = (18 * size, 2) if self.backdrop else (25 * size, 1)
         across = min(max(int(canvas.width / least), fewest), len(self.panels))
         across = ceil(len(self.panels) / ceil(len(self.panels) / across))
         every = [line for panel in self.panels for line in panel.lines]
-        scales = [Scale.holding(every if self.backdrop else panel.lines, 4) for panel in self.panels]
+        steps = 4 if stretch > 0.7 else 2
+        scales = [Scale.holding(every if self.backdrop else panel.lines, steps) for panel in self.panels]
         room = max(_tick_room(scale, size) for scale in scales)
         # A scale that all share is written once a row.
         margin, gap = 1.8 * size + room, size if self.backdrop else size + room
         pitch = (canvas.width - margin + gap - 2) / across
         first = top = self._legend(canvas, top, margin, size)
+        height = (3.1 + 6.9 * stretch) * size
         for at, (panel, scale) in enumerate(zip(self.panels, scales, strict=True)):
-            top = first + at // across * 12.5 * size
-            left, floor = margin + at % across * pitch, top + 10 * size
+            top = first + at // across * (height + 2.5 * size)
+            left, floor = margin + at % across * pitch, top + height
             title = fitted(panel.title, size, (pitch - gap) / 1.1)
             canvas.text(left, top + size, title, size, INK, weight="bold")
             canvas.text(left, top + 2.2 * size, fitted(panel.subtitle, 0.9 * size, pitch - size), 0.9 * size)
@@ -143,7 +147,7 @@ class OverTime(Figure):
             plot.draw(panel.lines)
             if at + across >= len(self.panels):
                 plot.axis.dates(floor, 0.9 * size)
-        return (margin, first), (canvas.width, top + 10 * size), top + 12.7 * size
+        return (margin, first), (canvas.width, top + height), top + height + 2.7 * size
 
     def _legend(self, canvas: Canvas, top: float, left: float, size: float) -> float:
         """Where a frame has several lines, name those once, above all frames. Returns the y below."""

@@ -17,9 +17,13 @@ class Ranking(Figure):
     groups: Sequence[Share]
     overall: float
 
-    def _body(self, canvas: Canvas, top: float, size: float) -> float:
+    def _body(self, canvas: Canvas, top: float, size: float, stretch: float) -> float:
         columns = max(min(int(canvas.width / (26 * size)), ceil(len(self.groups) / 16)), 1)
-        rows, pitch, step = ceil(len(self.groups) / columns), canvas.width / columns, 1.35 * size
+        rows, pitch, step = (
+            ceil(len(self.groups) / columns),
+            canvas.width / columns,
+            max(1.35 * stretch, 1.05) * size,
+        )
         names = [fitted(group.group, size, 0.4 * pitch) for group in self.groups]
         margin, floor = max(text_width(name, size) for name in names) + size, top + (rows + 0.3) * step
         firm = [group for group in self.groups if group.posts >= FEW_POSTS] or self.groups

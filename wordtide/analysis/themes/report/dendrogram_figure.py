@@ -11,7 +11,7 @@ from wordtide.core.wording import counted, percent, rounded, spaced
 from wordtide.display.canvas import Canvas, Paint, fitted, text_width
 from wordtide.display.palette import INK, MUTED, RULE, theme_colour, tint
 
-_ROW, _GAP, _TOP = 14.5, 4, 30
+_ROW, _LEAST_ROW, _GAP, _TOP = 14.5, 12, 4, 30
 
 
 @dataclass(frozen=True)
@@ -22,25 +22,30 @@ class Dendrogram:
     views: Mapping[str, int | None]
     """By word."""
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         canvas, is_wide = Canvas(width), width > 600
         foot = min(0.56 * width, width - 350) if is_wide else 0.5 * width
+        pitch = max(_ROW * stretch, _LEAST_ROW)
         rows: dict[str, float] = {}
         y, drawn = float(_TOP), set[int]()
         for number, group in groupby(self.root.leaves, lambda leaf: leaf.theme or 0):
             words = [leaf.word for leaf in group]
-            y += self._draw_band(canvas, self.themes[number], len(words), foot + 4, y)
-            rows |= {word: y + _ROW * (row + 0.5) + 2 for row, word in enumerate(words)}
-            self._draw_theme(canvas, number, words, foot + 4, y, is_first=number not in drawn)
+            y += self._draw_band(canvas, self.themes[number], pitch * len(words), foot + 4, y)
+            rows |= {word: y + pitch * (row + 0.5) + 2 for row, word in enumerate(words)}
+            self._draw_theme(
+                canvas, number, {word: rows[word] for word in words}, foot + 4, is_first=number not in drawn
+            )
             drawn.add(number)
-            y += _ROW * len(words) + 4 + _GAP
+            y += pitch * len(words) + 4 + _GAP
 
         def across(height: float) -> float:
             return foot - (foot - 4) * self.root.reach(height)
 
         canvas.line([4, foot], [20, 20], RULE)
         canvas.text(4, 14, rounded(self.root.height), 11)
-        canvas.text(foot / 2, 14, "distance, square-root scale" if is_wide else "distance", 11, ha="center")
+        canvas.text(
+            foot / 2, 14, "distance, square-root scale" if is_wide else "distance, √ scale", 11, ha="center"
+        )
         canvas.text(foot, 14, "0", 11, ha="right")
         draw_branches(canvas, self.root, rows, across)
         for node in self.root.walk():
@@ -62,20 +67,20 @@ class Dendrogram:
             }
         return canvas.finish(y)
 
-    def _draw_band(self, canvas: Canvas, theme: Theme, words: int, x: float, y: float) -> float:
+    def _draw_band(self, canvas: Canvas, theme: Theme, height: float, x: float, y: float) -> float:
         """Returns the room that its name takes, above its words."""
         head, fill = (
             _ROW + 2 if theme.given else 0,
             tint(theme_colour(theme.number), 0.04 if theme.is_weak else 0.1),
         )
-        canvas.box(x, y, canvas.width - x, head + _ROW * words + 4, fill)
+        canvas.box(x, y, canvas.width - x, head + height + 4, fill)
         if theme.given:
             name = fitted(theme.given, 12, (canvas.width - x - 12) / 1.12)
             canvas.text(x + 6, y + 15, name, color=INK, weight="bold", data={"posts": theme.view})
         return head
 
     def _draw_theme(
-        self, canvas: Canvas, number: int, words: list[str], x: float, y: float, *, is_first: bool
+        self, canvas: Canvas, number: int, rows: Mapping[str, float], x: float, *, is_first: bool
     ) -> None:
         """A merged theme can have several bands, of which the first has its share."""
         theme, is_wide = self.themes[number], canvas.width > 600
@@ -84,10 +89,11 @@ class Dendrogram:
         )
         told = share + (", weak" if theme.is_weak else "") if is_first else "continued"
         left = min(x + 190, canvas.width - 200) if is_wide else canvas.width - 22
-        for row, word in enumerate(words):
+        for word, row in rows.items():
             shown = fitted(spaced(word), 12, left - x - 12)
-            canvas.text(x + 6, y + _ROW * row + 13.5, shown, color=INK, data={"posts": self.views[word]})
+            canvas.text(x + 6, row + 4.25, shown, color=INK, data={"posts": self.views[word]})
+        y = min(rows.values()) + 4.25
         label, data = f"Theme {number}" if is_wide else str(number), {"posts": theme.view}
-        canvas.text(left, y + 14, label, color=MUTED if theme.is_weak else INK, weight="bold", data=data)
+        canvas.text(left, y, label, color=MUTED if theme.is_weak else INK, weight="bold", data=data)
         if is_wide:
-            canvas.text(left + 76, y + 14, told, 11, data=data)
+            canvas.text(left + 76, y, told, 11, data=data)

@@ -14,6 +14,7 @@ from wordtide.display.palette import INK, theme_colour, tint
 from wordtide.display.records import Burst
 
 _BAR, _LEAST, _GAP, _HEAD, _ALL_POSTS = 10, 14, 7, 46, 240
+_COLUMN = 205
 _CURVE = [Outline.CURVE4] * 3
 
 
@@ -31,11 +32,8 @@ class _Bar(NamedTuple):
     colour: str
     level: float
     """The mean row of the themes that it came from."""
+    size: float
     y: float = 0
-
-    @property
-    def size(self) -> float:
-        return max(_ALL_POSTS * self.theme.share, 2)
 
 
 @dataclass(frozen=True)
@@ -44,17 +42,17 @@ class ThemeFlow:
     themes: list[list[FlowingTheme]]
     """Each burst's."""
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         """Past a few bursts it goes on in a band below, which starts from the last burst again."""
         canvas, across, y = (
             Canvas(width),
-            min(4 if width > 900 else 3 if width > 600 else 2, len(self.bursts)),
+            min(max(width // _COLUMN, 2), len(self.bursts)),
             0.0,
         )
-        columns = self._arranged()
+        columns = self._arranged(_ALL_POSTS * stretch)
         for start in range(0, len(columns) - 1, across - 1):
             band = list(zip(self.bursts, columns, strict=True))[start : start + across]
-            y = self._draw_band(canvas, band, width / across, y) + 28
+            y = self._draw_band(canvas, band, width / across, y, stretch) + 28
         self._record(canvas)
         return canvas.finish(y - 28)
 
@@ -71,7 +69,7 @@ class ThemeFlow:
                     canvas.record(kind="ribbon", **bar, terms=links[number], from_theme=number)
             earlier = {flowing.theme.number for flowing in themes}
 
-    def _arranged(self) -> list[list[_Bar]]:
+    def _arranged(self, all_posts: float) -> list[list[_Bar]]:
         """Each burst's bars from the top: level with the themes that they came from, in the colour of the nearest."""
         columns: list[list[_Bar]] = []
         colours = 0
@@ -86,12 +84,12 @@ class ThemeFlow:
                 else:
                     colours += 1
                     colour, level = theme_colour(colours), inf
-                column.append(_Bar(theme, links, fates, colour, level))
+                column.append(_Bar(theme, links, fates, colour, level, max(all_posts * theme.share, 2)))
             columns.append(sorted(column, key=lambda bar: (bar.level, -bar.theme.share)))
         return columns
 
     def _draw_band(
-        self, canvas: Canvas, band: list[tuple[Burst, list[_Bar]]], step: float, top: float
+        self, canvas: Canvas, band: list[tuple[Burst, list[_Bar]]], step: float, top: float, stretch: float
     ) -> float:
         """Draw some bursts side by side, and return the y below them."""
         bottom = top + _HEAD + _LEAST
@@ -102,7 +100,7 @@ class ThemeFlow:
             for bar in bars:
                 room = max(bar.size, _LEAST)
                 columns[-1].append(bar._replace(y=y + (room - bar.size) / 2))
-                y = y + room + _GAP
+                y += room + _GAP * max(min(2 * stretch - 1, 1), 0)
             bottom = max(bottom, y)
         for place, (earlier, later) in enumerate(pairwise(columns)):
             self._draw_ribbons(canvas, earlier, later, place * step + _BAR, (place + 1) * step)
@@ -132,7 +130,17 @@ class ThemeFlow:
             + mark
         )
         weight = "bold" if mark else "normal"
-        canvas.text(x + _BAR + 5, bar.y + bar.size / 2 + 4, label, 11, INK, weight=weight, tip=tip, data=data)
+        canvas.text(
+            x + _BAR + 5,
+            bar.y + bar.size / 2 + 4,
+            label,
+            11,
+            INK,
+            weight=weight,
+            has_halo=True,
+            tip=tip,
+            data=data,
+        )
 
     @staticmethod
     def _draw_ribbons(

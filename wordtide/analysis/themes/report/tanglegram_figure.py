@@ -19,16 +19,16 @@ class Tanglegram:
     b: Node
     sides: tuple[Slice, Slice]
 
-    def draw(self, width: int) -> Canvas:
+    def draw(self, width: int, stretch: float = 1) -> Canvas:
         for _ in range(_ROUNDS):
             self.b.follow(self.a)
             self.a.follow(self.b)
-        canvas = Canvas(width)
+        canvas, pitch = Canvas(width), max(_ROW * stretch, 12)
         tree, label, size = (
             (0.28 * width, 130, 12) if width > 700 else (max(0.35 * width - 70, 30), 70 + width / 16, 10)
         )
         left, right = (
-            self._draw_side(canvas, root, side, tree, label, size, is_left=root is self.a)
+            self._draw_side(canvas, root, side, tree, label, size, pitch, is_left=root is self.a)
             for root, side in zip((self.a, self.b), self.sides, strict=True)
         )
         for leaf in self.a.leaves:
@@ -36,16 +36,24 @@ class Tanglegram:
             canvas.line(
                 [tree + label, width - tree - label], ends, tint(theme_colour(leaf.theme or 0), 0.7), 1.3
             )
-        return canvas.finish(_TOP + _ROW * len(left))
+        return canvas.finish(_TOP + pitch * len(left))
 
     @staticmethod
     def _draw_side(
-        canvas: Canvas, root: Node, side: Slice, tree: float, label: float, size: float, *, is_left: bool
+        canvas: Canvas,
+        root: Node,
+        side: Slice,
+        tree: float,
+        label: float,
+        size: float,
+        pitch: float,
+        *,
+        is_left: bool,
     ) -> dict[str, float]:
         def mirrored(x: float) -> float:
             return x if is_left else canvas.width - x
 
-        rows = {leaf.word: _TOP + _ROW * (row + 0.5) for row, leaf in enumerate(root.leaves)}
+        rows = {leaf.word: _TOP + pitch * (row + 0.5) for row, leaf in enumerate(root.leaves)}
         align = "left" if is_left else "right"
         room = canvas.width / 2 - 8
         canvas.text(mirrored(0), 14, fitted(side.name, size, room / 1.1), size, INK, ha=align, weight="bold")

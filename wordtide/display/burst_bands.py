@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from scipy.optimize import isotonic_regression
+import numpy as np
 
 from wordtide.core.wording import counted
 from wordtide.display import palette
@@ -142,7 +142,9 @@ class BurstBands:
         if least > most:
             return None
         middles = [self._middle(label.burst) for label in labels]
-        starts = isotonic_regression([middle - at for middle, at in zip(middles, offsets, strict=True)]).x
+        wanted = np.subtract(middles, offsets)
+        # Halfway between pushing all that collide to the right, and to the left.
+        starts = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
         xs = [float(start) + at for start, at in zip(starts.clip(least, most), offsets, strict=True)]
         reaches = (max(_FARTHEST, label.across / 2) for label in labels)
         is_near = all(abs(x - middle) <= reach for x, middle, reach in zip(xs, middles, reaches, strict=True))

@@ -5,8 +5,6 @@ from functools import cache, partial
 from math import isnan
 from typing import NamedTuple
 
-from scipy.optimize import brentq
-
 from wordtide.core.figure_settings import PAGE_HEIGHT, Figures, OneFigure, fitting_font_size, in_points
 from wordtide.core.spreadsheets import defused
 from wordtide.core.wording import visible
@@ -61,6 +59,8 @@ class Sheet(NamedTuple):
 
     def _stretched(self, layout: Layout, font_size: float) -> Canvas:
         """As near to its height as stretching brings it."""
+        from scipy.optimize import brentq  # It is slow to load, and the page does without it.
+
         laid_out = cache(partial(self._laid_out, layout, font_size))
 
         def excess(stretch: float) -> float:

@@ -7,7 +7,7 @@ import pytest
 
 from wordtide.core.errors import UserError
 from wordtide.display.colour_distance import distance, lightness
-from wordtide.display.looks import Looks, looks_of
+from wordtide.display.looks import Looks, look_at, looks_of, told_apart
 from wordtide.display.palette import GROUPS, SUBTHEMES
 from wordtide.settings import parse_settings
 
@@ -101,3 +101,11 @@ def test_a_width_can_have_its_unit():
     assert [settings(width=given).width for given in ("120mm", "120 mm", 120, "column")] == [120] * 3 + [
         "column"
     ]
+
+
+@pytest.mark.parametrize("has_dashes", [True, False])
+def test_groups_that_would_look_alike_in_one_figure_are_told_apart(has_dashes):
+    looks = [look_at(place) for place in (0, 2, 56, 1, 2, 8)]
+    apart = told_apart(looks, has_dashes=has_dashes)
+    assert len({look[:2] if has_dashes else look.colour for look in apart}) == len(looks)
+    assert [apart[place] for place in (0, 1, 3)] == [looks[place] for place in (0, 1, 3)]

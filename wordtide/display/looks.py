@@ -45,6 +45,22 @@ def look_at(place: int) -> Look:
     return Look(GROUPS[place % len(GROUPS)], _DASHES[place % len(_DASHES)])
 
 
+def told_apart(looks: Sequence[Look], *, has_dashes: bool = True) -> list[Look]:
+    """For one figure. Among many groups two can look alike, and then the later takes a look that is still free."""
+
+    def sign(look: Look) -> object:
+        return look[:2] if has_dashes else look.colour
+
+    apart: list[Look] = []
+    for look in looks:
+        taken = {sign(other) for other in (*looks, *apart)}
+        free = (
+            spare for spare in map(look_at, range(len(GROUPS) * len(_DASHES))) if sign(spare) not in taken
+        )
+        apart.append(next(free, look)._replace(group=look.group) if sign(look) in map(sign, apart) else look)
+    return apart
+
+
 def looks_of(values: Sequence[str], chosen: Mapping[str, str] | None = None) -> dict[str, Look]:
     """For a variable's values, the largest group first. The others keep clear of the `chosen` colours."""
     names = {value: _folded(value) for value in values}

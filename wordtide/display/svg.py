@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from html import escape
+from xml.etree import ElementTree
 
 import numpy as np
 from markupsafe import Markup
@@ -22,6 +23,15 @@ def as_svg(canvas: Canvas, css_class: str, description: str) -> Markup:
     attributes = {"class": css_class, "viewBox": f"0 0 {canvas.width:g} {canvas.height:.1f}", "role": role}
     body = "".join(map(_group, canvas.groups))
     return Markup(_element("svg", attributes | {"aria-label": description}, body))
+
+
+def as_tree(canvas: Canvas, css_class: str, description: str) -> list[object]:
+    """The same for `pictureOf` in figures.js, since the page's scripts may make no elements from markup."""
+    return _tree(ElementTree.fromstring(as_svg(canvas, css_class, description)))
+
+
+def _tree(element: ElementTree.Element) -> list[object]:
+    return [element.tag, element.attrib, element.text or "", *map(_tree, element)]
 
 
 def _group(group: Group) -> str:

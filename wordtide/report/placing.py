@@ -1,5 +1,6 @@
 """What `inline` in a template does with a figure: it shows it on the page, or notes it for a file of its own."""
 
+import json
 import zlib
 from base64 import b64encode
 from collections import Counter
@@ -11,7 +12,7 @@ from wordtide.core.figure_settings import Figures
 from wordtide.core.wording import visible
 from wordtide.display.canvas import Canvas, Draw, Group
 from wordtide.display.sheet import Sheet, name_from, packed_csv
-from wordtide.display.svg import WIDTHS, as_svg
+from wordtide.display.svg import WIDTHS, as_svg, as_tree
 
 Placing = dict[str, Callable[..., str]]
 # With its margins, 170 mm where labels have 8 points.
@@ -56,4 +57,4 @@ def on_a_page(settings: Figures) -> Placing:
 def _packed_picture(canvas: Canvas) -> str:
     """One that is only saved and never shown, in a quarter of the room."""
     canvas.groups = [Group(canvas.marks, None, {})]
-    return b64encode(zlib.compress(as_svg(canvas, "page", "").encode())).decode()
+    return b64encode(zlib.compress(json.dumps(as_tree(canvas, "page", "")).encode())).decode()

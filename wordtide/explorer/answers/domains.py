@@ -5,7 +5,6 @@ from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from xml.etree import ElementTree
 
 from pydantic import Field
 
@@ -22,7 +21,7 @@ from wordtide.core.study import Study
 from wordtide.core.wording import counted, spaced
 from wordtide.display import palette
 from wordtide.display.reading import Reader
-from wordtide.display.svg import WIDTHS, as_svg
+from wordtide.display.svg import WIDTHS, as_tree
 from wordtide.explorer.declaring import Asked, answer, change
 from wordtide.explorer.editing import Edit
 from wordtide.explorer.pages import DRAWING
@@ -138,12 +137,12 @@ def _told(reader: Reader, word: str) -> dict[str, object]:
     words = [row for subtheme in subthemes for row in subtheme.words]
     network = Network.thinned(word, words, edges_of(reader, word), dict.fromkeys(row.word for row in words))
     with DRAWING:
-        pictures = [as_svg(network.draw(width), name, network.description) for name, width in WIDTHS.items()]
+        pictures = [as_tree(network.draw(width), name, network.description) for name, width in WIDTHS.items()]
     return {
         "words": len(words),
         "drawn": len(network.words),
         "basis": _basis(reader, word, is_compared=any(row.company is not None for row in words)),
-        "pictures": [_tree(ElementTree.fromstring(picture)) for picture in pictures if len(words) > 1],
+        "pictures": pictures if len(words) > 1 else [],
         "subthemes": [
             {
                 "number": subtheme.number,
@@ -171,8 +170,3 @@ def _basis(reader: Reader, word: str, *, is_compared: bool) -> str:
     if is_compared:
         return f"{found}, and compared with the study's other posts."
     return f"{found}. There was nothing to compare with, so these are only their commonest words."
-
-
-def _tree(element: ElementTree.Element) -> list[object]:
-    """A tag, its attributes and its content, since the page's scripts may make no elements from markup."""
-    return [element.tag, element.attrib, element.text or "", *map(_tree, element)]

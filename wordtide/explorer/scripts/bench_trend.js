@@ -75,7 +75,7 @@
   }
 
   const askedOf = ({ selection, view }) => ({ selection, by: view.by, every: BENCH.everyOf(view) });
-  const looksOf = ({ by, groups }) => groups.map(({ value }, place) => lookOf(by, value, place));
+  const looksOf = ({ by, groups }) => toldApart(groups.map(({ value }, place) => lookOf(by, value, place)));
 
   // Intervals take longer, so they are added when they come. Without them the numbers are still right.
   function addIntervals(trend, asked, { ask, signal }, add) {

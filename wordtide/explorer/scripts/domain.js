@@ -3,7 +3,6 @@
   const spacedOut = (word) => word.replaceAll("_", " ");
   // In quotes a word would find only that form.
   const asTerm = (word) => (/[\s_]/.test(word) ? `"${spacedOut(word)}"` : word);
-  const picture = ([tag, attributes, text, ...children]) => svg(tag, attributes, text, children.map(picture));
 
   // A frozen result takes no review.
   if (!CAN_SAVE) {
@@ -41,7 +40,7 @@
       found.phrases.length && html("p", { class: "note" }, "A seed is never joined into a phrase, as this word now is in “", html("bdi", {}, found.phrases.slice(0, 3).join("”, “")), "”. So its domain can change once you keep it."),
       found.other_senses.length && html("p", { class: "note" }, "The word has other uses here, which are left out: ", html("bdi", {}, found.other_senses.map((words) => words.join(", ")).join("; ")), "."),
       found.pictures.length && html(
-        "figure", { class: "network haloed drawn-domain", onclick }, found.pictures.map(picture),
+        "figure", { class: "network haloed drawn-domain", onclick }, found.pictures.map(pictureOf),
         html("figcaption", {}, `The ${found.drawn} strongest words, and their strongest links. Click a word for the posts that hold it and the seed. Hollow or grey words are unstable`, BENCH.explain("unstable word"), ". Distance is no measure."),
       ),
       found.subthemes.map(({ number: place, colour, words }) => html(

@@ -8,6 +8,17 @@ function lookOf(variable, value, place = 0) {
   return { colour, dashes };
 }
 
+// See `told_apart` in looks.py.
+function toldApart(looks, hasDashes = true) {
+  const signOf = ({ colour, dashes }) => `${colour} ${hasDashes ? dashes : ""}`;
+  const taken = new Set(looks.map(signOf)), seen = new Set();
+  return looks.map((look) => {
+    const spare = seen.has(signOf(look)) && PALETTE.plain.map((_, place) => lookOf(null, null, place)).find((other) => !taken.has(signOf(other)));
+    [taken, seen].forEach((signs) => signs.add(signOf(spare || look)));
+    return spare || look;
+  });
+}
+
 function saveFile(name, blob) {
   const href = URL.createObjectURL(blob);
   html("a", { href, download: name }).click();
@@ -202,11 +213,15 @@ function unpacked(packed) {
   return columns[0].map((_, row) => `${columns.map((cells) => cells[row]).join(",")}\n`).join("");
 }
 
+// See `as_tree` in svg.py.
+function pictureOf([tag, attributes, text, ...children]) {
+  return svg(tag, attributes, text, children.map(pictureOf));
+}
+
 // See `_packed_picture` in placing.py.
 async function unpackedPicture(packed) {
   const bytes = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
-  const markup = await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).text();
-  return new DOMParser().parseFromString(markup, "text/html").querySelector("svg");
+  return pictureOf(await new Response(bytes.stream().pipeThrough(new DecompressionStream("deflate"))).json());
 }
 
 // Those that Python drew. One without numbers is drawn anew by a script, which has its own control.

@@ -15,7 +15,7 @@ from wordtide.display import palette
 from wordtide.display.burst_bands import BurstBands
 from wordtide.display.canvas import Canvas, Key, Paint, text_width
 from wordtide.display.days import DayAxis, Series, Window, days_of
-from wordtide.display.looks import Look, Looks
+from wordtide.display.looks import Look, Looks, told_apart
 from wordtide.display.records import Burst
 
 
@@ -46,7 +46,8 @@ class Timeline:
     @property
     def _looks(self) -> list[Look]:
         """The last can stand for several sources."""
-        return [self.looks.of_series(name, place) for place, name in enumerate(self.sources)]
+        looks = [self.looks.of_series(name, place) for place, name in enumerate(self.sources)]
+        return told_apart(looks, has_dashes=False)
 
     def _record(self, canvas: Canvas, whole: Window) -> None:
         bursts = {day: burst for burst in self.bursts for day in days_of((burst.first_day, burst.last_day))}

@@ -9,7 +9,8 @@ function timelineForPaper(view, drawMain, figure) {
     .map(([name]) => `Only the ${name === "source" ? "sources" : "communities"}: ${(name === "source" ? shown() : state.layers).map((layer) => layer.name).join(", ")}.`);
   const caption = figure.querySelector("figcaption").innerText.replace(/\s+/g, " ").trim();
   return {
-    title: `Posts a day, ${periodOfDays(state.from, state.to)}`, picture: figure.querySelector("svg.main"), draw, note: [caption, ...only].join(" "),
+    name: `posts a day ${periodOfDays(state.from, state.to)}`, title: `${DATA.timeline.about}, by day, ${periodOfDays(state.from, state.to)}`,
+    upright: "Posts a day", picture: figure.querySelector("svg.main"), draw, note: [caption, ...only].join(" "),
     legend: [
       ...(state.layers.length > 1 || isNarrowed() ? state.layers : []),
       hasBaseline && { name: "baseline", colour: PALETTE.baseline, line: true },

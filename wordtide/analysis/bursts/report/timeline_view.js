@@ -1,7 +1,8 @@
 // Which days, sources and communities the timeline has in view, and their counts.
 function timelineView() {
   const { known, baseline, bursts } = DATA.timeline;
-  const sources = DATA.timeline.sources.map((source, place) => ({ ...source, colour: lookOf("source", source.members.length > 1 ? null : source.members[0], place).colour }));
+  const looks = toldApart(DATA.timeline.sources.map(({ members }, place) => lookOf("source", members.length > 1 ? null : members[0], place)), false);
+  const sources = DATA.timeline.sources.map((source, place) => ({ ...source, colour: looks[place].colour }));
   const LAST = known.length - 1;
   // No community is ticked until some are wanted alone. The layers are the ticked sources, or the ticked communities within them.
   const state = { from: 0, to: LAST, cursor: null, hidden: new Set(), communities: new Set(), layers: sources };
@@ -33,7 +34,8 @@ function timelineView() {
 
   function stack() {
     const { source, community } = who(), names = new Map(CELLS?.communities);
-    const layerOf = (value, place) => ({ value, name: names.get(value), colour: lookOf("community", value || null, place).colour, posts: CELLS.daily({ source, community: [value] }) });
+    const own = toldApart(community.map((value, place) => lookOf("community", value || null, place)), false);
+    const layerOf = (value, place) => ({ value, name: names.get(value), colour: own[place].colour, posts: CELLS.daily({ source, community: [value] }) });
     state.layers = community.length && shown().length ? community.map(layerOf) : shown();
   }
 

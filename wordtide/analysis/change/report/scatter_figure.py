@@ -98,14 +98,15 @@ class WordScatter:
                 tip = (
                     f"{row.word}: {percent(row.weight_a, row.total_a)} → {percent(row.weight_b, row.total_b)}"
                 )
-                data, colour = {"posts": self.named[row.word]}, _colour(row, INK)
-                canvas.dot(x, y, 3, Paint(colour), tip, data)
+                data, colour = {"posts": self.named[row.word]}, _colour(row, MUTED)
+                canvas.dot(x, y, 3, Paint(colour) if row.significant else Paint("white", colour), tip, data)
                 canvas.text(
                     x + side * 5,
                     y + 4,
                     label,
                     color=colour,
                     ha="left" if side > 0 else "right",
+                    style="normal" if row.significant else "italic",
                     has_halo=True,
                     tip=tip,
                     data=data,

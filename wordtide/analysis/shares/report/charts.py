@@ -203,7 +203,7 @@ class Charts:
             *captions.key(
                 [line for panel in panels for line in panel.lines], captions.intervals("Bands", groups), every
             ),
-            *(["The grey line is all posts."] if backdrop and backdrop.has_firm_stretch else []),
+            *(["The thin dotted line is all posts."] if backdrop and backdrop.has_firm_stretch else []),
             *([f"An upright line marks {'each' if dates[1:] else 'the'} date tested."] if dates else []),
         ]
         x_title = captions.time_title(every, settings.timezone)

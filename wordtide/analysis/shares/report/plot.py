@@ -139,9 +139,9 @@ class Plot:
         return x
 
     def backdrop(self, line: Line) -> None:
-        """A line to hold the others against."""
+        """A line to hold the others against. Its dots tell it from a pale one in grey print."""
         for run in _runs([point for point in line.points if not point.is_thin]):
-            self._join(run, Look(palette.UNKNOWN), self.size / 11)
+            self._join(run, Look(palette.MUTED, (1, 2)), self.size / 13)
 
     def draw(self, lines: Sequence[Line]) -> None:
         """Every band lies under every line, and the first line on top."""

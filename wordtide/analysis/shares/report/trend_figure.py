@@ -10,7 +10,7 @@ from wordtide.analysis.shares.report.numbers import share
 from wordtide.analysis.shares.report.plot import Line, Point
 from wordtide.core.errors import UserError
 from wordtide.core.wording import counted, listed, period, shortened
-from wordtide.display.looks import Looks
+from wordtide.display.looks import Looks, told_apart
 
 _MOST_LINES, _LONGEST_SUBJECT = 6, 160
 
@@ -26,9 +26,10 @@ def trend_figure(
 ) -> OverTime:
     """`trend` is the explorer's answer, and `subject` tells its posts, as in `the posts that match “mask”`."""
     by, every, periods = trend["by"], trend["every"], trend["periods"]
+    own = told_apart([looks.of(by, group["value"], place) for place, group in enumerate(trend["groups"])])
     drawn = [
-        (group, Line(group["label"], points, looks.of(by, group["value"], place)))
-        for place, group in enumerate(trend["groups"])
+        (group, Line(group["label"], points, look))
+        for look, group in zip(own, trend["groups"], strict=True)
         if not (by and group["value"] in hidden) and (points := _points(group, periods, is_count=is_count))
     ]
     if not drawn:

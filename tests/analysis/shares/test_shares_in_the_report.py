@@ -184,8 +184,8 @@ def test_a_caption_names_no_grey_line_that_is_too_thin_to_draw():
         content = gather(TypedShares().measure("masks", groups).reader())
         return content.details[0].groupings[0].figures[0].note
 
-    assert "grey line" in note(50)
-    assert "grey line" not in note(5)
+    assert "dotted line" in note(50)
+    assert "dotted line" not in note(5)
 
 
 def test_the_methods_tell_what_ran_and_name_no_account(reader):

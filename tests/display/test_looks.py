@@ -109,3 +109,13 @@ def test_groups_that_would_look_alike_in_one_figure_are_told_apart(has_dashes):
     apart = told_apart(looks, has_dashes=has_dashes)
     assert len({look[:2] if has_dashes else look.colour for look in apart}) == len(looks)
     assert [apart[place] for place in (0, 1, 3)] == [looks[place] for place in (0, 1, 3)]
+
+
+def test_to_set_one_colour_moves_only_a_colour_that_is_too_close():
+    values = ["north", "south", "east", "west"]
+    usual, pink, navy = (
+        looks_of(values, chosen) for chosen in (None, {"south": "#ffc0cb"}, {"south": GROUPS[0]})
+    )
+    assert [value for value in values if pink[value] != usual[value]] == ["south"]
+    assert [value for value in values if navy[value] != usual[value]] == ["north", "south"]
+    assert len({look.colour for look in navy.values()}) == 4

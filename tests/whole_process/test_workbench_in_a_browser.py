@@ -290,6 +290,26 @@ def test_a_comparison_finds_the_planted_words_and_each_opens_its_posts(page, cou
     expect(page.get_by_role("group", name="Selection B")).to_contain_text("cannot be read")
 
 
+def test_a_trend_is_saved_with_ones_own_title_size_and_colour(page, count):
+    visit(page, query="flood*", by="area")
+    page.locator("#bench").get_by_role("button", name="Save figure").click()
+    dialog = page.get_by_role("dialog", name="Save this figure")
+    dialog.get_by_label("Title").fill(MARKUP)
+    dialog.get_by_label("Height").fill("90")
+    dialog.get_by_label(f"Colour of {NORTH}").fill("#123456")
+    dialog.get_by_role("combobox").select_option(label="Column")
+    expect(dialog.get_by_role("status")).to_contain_text("85 × 90 mm")
+    with page.expect_download() as download:
+        dialog.get_by_role("button", name="SVG").click()
+    picture = download.value.path().read_text(encoding="utf-8")
+    assert "stroke: #123456" in picture
+    assert "&lt;img src=x onerror=alert(1)&gt;</text>" in picture
+    rows = saved_rows(page, dialog.get_by_role("button", name="CSV"))
+    in_south = [int(row["matching"]) for row in rows if row["group"] == f"'{SOUTH}"]
+    assert sum(in_south) == count("--query", "flood*", "--where", f"area={SOUTH}")
+    page.keyboard.press("Escape")
+
+
 def test_a_panel_of_the_report_opens_the_same_posts_in_the_workbench(page, count):
     visit(page, query="river")
     page.get_by_role("button", name="Back to the report").click()

@@ -1,6 +1,7 @@
 """The colour and the dashes of each group, the same in every figure. The dashes tell lines apart in grey print."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
@@ -69,16 +70,26 @@ def looks_of(values: Sequence[str], chosen: Mapping[str, str] | None = None) -> 
     for blue, red in _BLUE_AND_RED:
         if blue in largest and red in largest:
             meant |= {blue: _BLUE, red: _RED}
-    meant |= {_folded(value): colour for value, colour in (chosen or {}).items()}
-    taken = {meant[name] for name in names.values() if name in meant}
-    clear = [
-        colour for colour in GROUPS if all(distance(colour, other) >= _LEAST_DISTANCE for other in taken)
-    ]
-    free = cycle(clear if len(clear) > 1 else GROUPS)
-    return {
-        value: Look(meant.get(name) or next(free), dashes)
-        for (value, name), dashes in zip(names.items(), cycle(_DASHES))
-    }
+    parties = [meant[name] for name in names.values() if name in meant]
+    free = cycle(_clear_of(parties))
+    usual = [meant.get(name) or next(free) for name in names.values()]
+    own = {_folded(value): colour for value, colour in (chosen or {}).items()}
+    # To set one colour moves no other, but for one that is then too close. That takes the least used.
+    clear = _clear_of([*parties, *(own[name] for name in names.values() if name in own)])
+    uses = Counter(colour for name, colour in zip(names.values(), usual, strict=True) if name not in own)
+    looks = {}
+    for (value, name), colour, dashes in zip(names.items(), usual, cycle(_DASHES)):
+        if name not in own and name not in meant and colour not in clear:
+            colour = min(clear, key=uses.__getitem__)
+            uses[colour] += 1
+        looks[value] = Look(own.get(name, colour), dashes)
+    return looks
+
+
+def _clear_of(colours: Iterable[str]) -> Sequence[str]:
+    taken = set(colours)
+    clear = [one for one in GROUPS if all(distance(one, other) >= _LEAST_DISTANCE for other in taken)]
+    return clear if len(clear) > 1 else GROUPS
 
 
 class Looks:

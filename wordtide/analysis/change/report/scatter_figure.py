@@ -99,7 +99,7 @@ class WordScatter:
                     f"{row.word}: {percent(row.weight_a, row.total_a)} → {percent(row.weight_b, row.total_b)}"
                 )
                 data, colour = {"posts": self.named[row.word]}, _colour(row, MUTED)
-                canvas.dot(x, y, 3, Paint(colour) if row.significant else Paint("white", colour), tip, data)
+                canvas.dot(x, y, 3, Paint(_colour(row, UNKNOWN)), tip, data)
                 canvas.text(
                     x + side * 5,
                     y + 4,

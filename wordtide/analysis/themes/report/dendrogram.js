@@ -1,6 +1,7 @@
 // Cuts a tree into another number of themes, as a run with that `themes.cut` would.
 all("details.tree").forEach((fold, place) => {
-  const ROW = 16, GAP = 12, TOP = 26, MOST_CHIPS = 24;
+  // The height of a term's row, and the gap between two themes. On paper, 20 themes have to fit a page.
+  const ON_SCREEN = [16, 12], ON_PAPER = [13, 7], TOP = 26, MOST_CHIPS = 24;
   const { terms, shown, branches, opened, title, posts, holds, themes: ofRun } = DATA.themes[place];
   const slider = fold.querySelector("input[type=range]"), back = fold.querySelector(".controls .action");
   const recut = fold.querySelector(".recut"), asRun = fold.querySelector(".as-run");
@@ -34,7 +35,7 @@ all("details.tree").forEach((fold, place) => {
   }
 
   // `record` gets a row for each leaf and join that is drawn.
-  function drawing(themes, width, record = []) {
+  function drawing(themes, width, record = [], [ROW, GAP] = ON_SCREEN) {
     const foot = width * (width > 600 ? 0.56 : 0.5), bands = [], lines = [], rows = new Map();
     const across = (height) => foot - (foot - 4) * Math.sqrt(root.height ? height / root.height : 0);
     const shortened = (words, most) => ([...words].length > most ? `${[...words].slice(0, most - 1).join("")}…` : words);
@@ -45,7 +46,7 @@ all("details.tree").forEach((fold, place) => {
       const usual = theme.terms.filter((term) => shown.includes(term.leaf));
       const some = usual.length ? usual : byUse(theme).slice(0, 1);
       if (!some.length) return;
-      const text = (x, row, words, more) => svg("text", { x, y: y + ROW * row + 14, "font-size": 12, fill: PALETTE.ink, ...more }, words);
+      const text = (x, row, words, more) => svg("text", { x, y: y + ROW * (row + 0.5) + 6, "font-size": 12, fill: PALETTE.ink, ...more }, words);
       some.forEach((term, row) => rows.set(term.leaf, y + ROW * (row + 0.5) + 2));
       bands.push(
         svg("rect", { x: foot + 4, y, width: width - foot - 4, height: ROW * some.length + 4, fill: colourOf(index + 1), opacity: isWeak(theme) ? 0.04 : 0.1 }),
@@ -84,7 +85,8 @@ all("details.tree").forEach((fold, place) => {
     }
 
     branch(root, 0);
-    const scale = svg("text", { x: foot / 2, y: 14, "font-size": 11, fill: PALETTE.muted, "text-anchor": "middle" }, "distance");
+    const scale = [[4, "start", root.height.toPrecision(2)], [foot / 2, "middle", "distance, √ scale"], [foot, "end", "0"]]
+      .map(([x, anchor, words]) => svg("text", { x, y: 14, "font-size": 11, fill: PALETTE.muted, "text-anchor": anchor }, words));
     return rove(svg("svg", { viewBox: `0 0 ${width} ${y}`, role: "group", "aria-label": `The tree, cut into ${themes.length}` }, scale, bands, lines));
   }
 
@@ -120,7 +122,8 @@ all("details.tree").forEach((fold, place) => {
     for (const slid of all(".slid", recut)) slid.textContent = slider.value;
     const rows = [], picture = drawing(themes, fold.clientWidth, rows);
     const saving = saveControl(() => ({
-      title: `The dendrogram of ${title}, cut into ${counted(themes.length, "theme")}`, picture, rows, draw: (width) => drawing(themes, width),
+      title: `The dendrogram of ${title}, cut into ${counted(themes.length, "theme")}`, picture, rows, draw: (width) => drawing(themes, width, [], ON_PAPER),
+      note: `The terms that mark each theme most. A percentage on a branch is its support in random halves of the posts, and a dashed branch has under ${percent(holds)}.`,
     }));
     recut.lastElementChild.replaceChildren(html("figure", {}, picture, saving), ...themes.map(themeRow));
   }

@@ -40,9 +40,9 @@ def test_labels_stay_apart_and_inside_as_matplotlib_measures_them(subthemes, wid
     with figure_style():
         canvas = crowded_network(subthemes).draw(width)
         renderer = FigureCanvasAgg(figure := figure_of(canvas)).get_renderer()
-        boxes = [
-            text.get_window_extent(renderer).translated(-MARGIN, -MARGIN) for text in figure.findobj(Text)
-        ]
+        # A label's halo is its twin, with an effect.
+        labels = [text for text in figure.findobj(Text) if not text.get_path_effects()]
+        boxes = [text.get_window_extent(renderer).translated(-MARGIN, -MARGIN) for text in labels]
     assert len(boxes) == 72 + subthemes
     assert not [pair for pair in combinations(boxes, 2) if pair[0].overlaps(pair[1])]
     assert all(0 <= box.x0 < box.x1 <= width and 0 <= box.y0 < box.y1 <= canvas.height for box in boxes)

@@ -115,6 +115,7 @@ def test_posts_follow_the_sources_communities_and_days_in_view(page, study):
     whole, _ = shown(page, study)
     page.get_by_label("press", exact=True).uncheck()
     burst.click()
+    expect(page.locator("#posts h4")).to_contain_text("Posts with “lab” from the sources blog, monthly")
     assert 10 < shown(page, study)[0] < whole / 2
 
     page.locator(".chart").get_by_role("button", name="Communities").click()

@@ -47,7 +47,7 @@ const CELLS = DATA.timeline && DATA.posts.days && (() => {
     const title = burst?.name ?? period;
     return {
       selection, title, units, total: counted(units, "post"), period: title === period ? "" : period,
-      name: only.length ? `Only the ${only.join(" and the ")}` : burst ? title : DATA.timeline.about,
+      name: only.length ? `${DATA.timeline.about} from the ${only.join(" and the ")}` : burst ? title : DATA.timeline.about,
       sample: DATA.live ? [] : first.map(([, , post]) => postOf([post, 1])),
     };
   });

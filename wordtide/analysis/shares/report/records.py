@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wordtide.analysis.shares.caveats import sample_caveat
 from wordtide.analysis.shares.report.numbers import share
 from wordtide.analysis.variables.values import NO_VALUE
-from wordtide.core.wording import counted, period
+from wordtide.core.wording import counted, period, spaced
 from wordtide.display.naming import theme_words
 
 ALL_POSTS = "All posts"
@@ -55,7 +55,7 @@ class Measure(NamedTuple):
         if self.theme_name and not self.is_declared:
             return self.theme_name
         if self.kind == "theme" and self.words and not self.is_declared:
-            return ", ".join(theme_words(self.words))
+            return spaced(", ".join(theme_words(self.words)))
         return self.measure.rpartition(":")[2].replace("+", ", ")
 
     @property

@@ -52,8 +52,9 @@ def _themes(reader: Reader, name: str) -> Finding:
     if is_doubtful := 2 * sum(telling) < len(telling):
         text += " Most of the themes' words go with any other, so much of this may be chance."
     basis = f"{so_many(len(firm), len(themes), 'theme').capitalize()} came back in most random halves of the posts."
-    if reader.number("SELECT sum(posts_without_theme) FROM theme_trees WHERE slice = $1", name):
-        basis += f" Posts that belong to no theme: {percent(1 - sum(theme.share for theme in themes))}."
+    has_outsiders = reader.number("SELECT sum(posts_without_theme) FROM theme_trees WHERE slice = $1", name)
+    if has_outsiders and (outside := 1 - sum(theme.share for theme in themes)) >= _LEAST_NAMED:
+        basis += f" Posts that belong to no theme: {percent(outside)}."
     is_marginal = sum(theme.share for theme in firm) < _LEAST_SHARE or named[0].posts < _LEAST_POSTS
     return Finding(
         "Themes",

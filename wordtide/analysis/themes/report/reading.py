@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wordtide.analysis.themes.names import TERM_ORDER, lost_name
 from wordtide.analysis.themes.settings import Themes
+from wordtide.core.wording import spaced
 from wordtide.display.links import View
 from wordtide.display.naming import theme_words
 from wordtide.display.reading import Reader
@@ -164,7 +165,8 @@ def with_view(reader: Reader, theme: Theme) -> Theme:
         Selection("theme", theme.slice, (), theme.number),
         tuple(term.word for term in theme.words[:24]),
     )
-    title = f"Theme {theme.number}: {theme.name}" + (f" ({theme.leading})" if theme.given else "")
+    leading = spaced(theme.leading)
+    title = f"Theme {theme.number}: " + (f"{theme.given} ({leading})" if theme.given else leading)
     return theme._replace(view=reader.links.number(View(title, (posts,), marked)))
 
 

@@ -45,6 +45,8 @@ def test_an_only_burst_is_compared_with_the_four_weeks_on_each_side(made):
     text = text_of((made / "report.html").read_text("utf-8"))
     before, after = f"The weeks before {day(STORM[0])}", f"→ The weeks after {day(STORM[1])}"
     assert re.search(f"{before} [^→]+ → flood.*{after}", text)
+    # The finding gives a side's own days, since a study can end before its four weeks do.
+    assert re.search(r"the days before \(13 Mar – 9 Apr 2021\)|the days after \(13 Apr – 9 May 2021\)", text)
 
 
 def section(folder, anchor):

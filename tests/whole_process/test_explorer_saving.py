@@ -115,7 +115,7 @@ def test_what_is_kept_holds_the_posts_that_were_shown(study, requests_made):
         assert both == len(ids(COUNTED, "rain") & ids(COUNTED, "bank"))
         explorer.save("keep_comparison", name="turn", slice_b="wet", **SIDES)
         with pytest.raises(UserError, match=r"has measures\.rain already"):
-            explorer.save("keep", noun="measure", name="rain", selection=narrow)
+            explorer.save("keep", noun="measure", name="Rain", selection=narrow)
         with pytest.raises(UserError, match="no query can name"):
             explorer.save("keep", noun="slice", name="pair", selection={"pair": ["rain", "river"]})
     assert len(requests_made) == 3

@@ -42,6 +42,12 @@ class Keepable:
         return self.posts == self.shown == self.shared
 
     def told(self, noun: str) -> str:
+        told = self._held(noun)
+        for group in self.table.keys() & {"theme", "domain"}:
+            told += f" It follows the {group}, which new posts, seeds or exclusions can change."
+        return told
+
+    def _held(self, noun: str) -> str:
         if self.is_exact:
             return f"The {noun} will hold exactly the {counted(self.posts, 'post')} of this selection."
         shown = f"this selection's {self.shown:,}"

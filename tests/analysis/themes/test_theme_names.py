@@ -33,7 +33,7 @@ CUT = {1: list("abcdefgh"), 2: list("ijkl"), 3: list("mn")}
         (["abij"], (), 1, "No theme has more than 2 of its 4 terms"),
         (["wxyz"], (), None, "none of its terms"),
         (["a"], (), 1, "1 term for a theme, too few"),
-        (["abcd", "wxyz"], (), None, "none of one of its themes' terms"),
+        (["abcd", "wxyz"], (), None, "none of its terms for part 2 of the merge"),
     ],
 )
 def test_an_entry_lands_only_on_themes_that_its_terms_lead(entry, parts, nearest, notice):

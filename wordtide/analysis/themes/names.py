@@ -56,14 +56,14 @@ def place(entry: Sequence[Sequence[str]], themes: TermsByTheme) -> Placed:
     if not themes:
         return Placed(notice="Its slice has no themes.")
     found: dict[int, list[set[str]]] = {}
-    for terms in map(set, entry):
+    for number, terms in enumerate(map(set, entry), 1):
         held = {theme: len(terms.intersection(own)) for theme, own in themes.items()}
         home = max(held, key=held.__getitem__)
-        which = "its" if len(entry) == 1 else "one of its themes'"
+        which = "" if len(entry) == 1 else f" for part {number} of the merge"
         if not held[home]:
-            return Placed(notice=f"The tree has none of {which} terms.")
+            return Placed(notice=f"The tree has none of its terms{which}.")
         if 2 * held[home] <= len(terms):
-            return Placed((), home, f"No theme has more than {held[home]} of {which} {len(terms)} terms.")
+            return Placed((), home, f"No theme has more than {held[home]} of its {len(terms)} terms{which}.")
         found.setdefault(home, []).append(terms)
     for home, lists in found.items():
         # The tree may by now have joined two that were merged by hand.

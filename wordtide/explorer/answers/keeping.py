@@ -113,6 +113,9 @@ def _add(snapshot: Snapshot, edit: Edit, noun: Noun, name: str, options: Options
             f"The query, languages, time zone or exclusions in {SETTINGS_FILE} have changed since these posts were "
             "counted. Keep this once the page shows the refreshed results."
         )
+    # Where file names ignore case, two such measures would share their coded samples.
+    taken = {other.casefold(): other for other in edit.get([f"{noun}s"], {})}
+    name = taken.get(name.casefold(), name)
     edit.add((f"{noun}s", name), _keepable(snapshot, noun, json.dumps(options)).table)
 
 

@@ -8,6 +8,10 @@
   document.body.append(bar);
   new ResizeObserver(() => document.documentElement.style.setProperty("--status-height", `${bar.offsetHeight}px`)).observe(bar);
 
+  // A new seed or an exclusion fits the themes anew.
+  const lost = all(".lost-name").length;
+  const lostNames = lost && `${lost === 1 ? "A name or merge fits" : `${lost} names or merges fit`} no theme now. The part on themes says why.`;
+
   function setSaved(value) {
     keepInTab("saved", saved = value);
     dismissed = null;
@@ -74,7 +78,7 @@
     else if (problem) show("failed", [problem, earlier], ["Dismiss"]);
     else if (is_being_written) show("notice", ["A run of this study is under way.", earlier], ["Dismiss"]);
     else if (behind) show("notice", [`These results are out of date: ${behind}.`], ["Refresh now", "Dismiss"]);
-    else show("", saved ? [saved.told, "The results are up to date."] : [], [undo, "Dismiss"]);
+    else show("", saved ? [saved.told, "The results are up to date.", lostNames] : [], [undo, "Dismiss"]);
     return false;
   }
 

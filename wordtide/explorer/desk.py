@@ -117,6 +117,7 @@ class Desk:
             "is_being_written": bool(watch.behind) and self._is_being_written(),
             "problem": watch.problem,
             "refresh": progress,
+            "saves": [saved.id for saved in self._saves],
             "undoable": {"id": last.id, "told": last.told} if last and last.edit.can_be_undone else None,
         }
 

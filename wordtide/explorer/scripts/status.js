@@ -44,7 +44,9 @@
   }
 
   // Returns whether something is under way.
-  function tell({ results, is_drawn, erasure, behind, is_being_written, problem, refresh, undoable }) {
+  function tell({ results, is_drawn, erasure, behind, is_being_written, problem, refresh, saves, undoable }) {
+    // Another tab may have undone it.
+    if (saved?.id && !saves.includes(saved.id)) keepInTab("saved", saved = null);
     const isNewer = results && results !== SERVER.shown.results, undo = undoable && saved?.id === undoable.id && "Undo";
     lastSave = undoable;
     if (erasure !== SERVER.shown.erasure) {

@@ -5,6 +5,8 @@ import io
 import random
 import re
 import zipfile
+import zlib
+from base64 import b64decode
 from datetime import date, timedelta
 
 import polars as pl
@@ -100,7 +102,9 @@ def decoded(path):
     if path.suffix == ".xlsx":
         with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as workbook:
             return "".join(workbook.read(name).decode() for name in workbook.namelist())
-    return html.unescape(path.read_bytes().decode(errors="replace"))
+    text = html.unescape(path.read_bytes().decode(errors="replace"))
+    # A page has its figures for paper compressed.
+    return re.sub('data-page="([^"]+)"', lambda found: zlib.decompress(b64decode(found[1])).decode(), text)
 
 
 def canaries(folder):

@@ -87,7 +87,7 @@
     const panels = isParted ? series.map((each) => [each]) : [series], charts = panels.map((some) => chartOf(some, isParted ? 110 : 185));
     const shared = BENCH.sharedTitleOf(selection, versus);
     const saving = (some, chart) => saveControl(() => ({
-      title: `${name}: ${some.map(({ label }) => label).join(" against ")}${shared && ` (${shared})`}`, picture: chart.picture, draw: chart.drawnAt,
+      title: `${name}: ${some.map(({ label }) => label).join(" against ")}${shared && ` (${shared})`}`, upright: name, picture: chart.picture, draw: chart.drawnAt,
       legend: some.map(({ label, look }) => ({ name: label, colour: look.colour, dashes: look.dashes, line: true })),
       rows: some.flatMap(({ label, points }) => points.map((point, place) => ({
         selection: label, first_day: found.periods[place].first_day, last_day: found.periods[place].last_day, posts: point?.posts ?? null, of: point?.of ?? null, share: point?.share ?? null,

@@ -37,6 +37,11 @@ LONGEST_FIRST = [
     "test_axes_in_a_study.py",
     "test_dagster.py",
     "test_sensitivity.py",
+    "test_explorer_saving.py",
+    "test_saved_figures.py",
+    "test_workbench_in_a_browser.py",
+    "test_timeline_in_a_browser.py",
+    "test_in_firefox.py",
 ]
 
 

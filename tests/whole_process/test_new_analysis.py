@@ -24,7 +24,7 @@ def test_the_analysis_in_the_docs_takes_one_line_elsewhere(tmp_path):
 
     report = (study / "report.html").read_text("utf-8")
     assert "posts has 2 long posts." in report
-    assert report.index('id="themes"') < report.index('id="lengths"') < report.index('id="leads"')
+    assert report.index('id="themes"') < report.index('id="lengths"') < report.index('id="methods"')
     assert (study / "exports/tables/long_posts.csv").read_text("utf-8-sig").split() == [
         "source,posts",
         "posts,2",

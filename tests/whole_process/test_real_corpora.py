@@ -17,7 +17,7 @@ def test_the_ebola_bursts_and_how_they_differ(tmp_path):
     command("init", tmp_path, HEALTH, "--seed", "ebola")
     told = command("run", tmp_path).stdout
     assert re.search(r"bursts in the posts with “ebola”: .*30 Sep – \d+ Oct 2014", told)
-    assert all(word in told for word in ("outbreak", "liberia", "dallas"))
+    assert all(word in told for word in ("outbreak", "Liberia", "Dallas"))
     results = wordtide.open(tmp_path)
     assert rows(results, "SELECT rows_read, kept FROM import_ledger") == [(63_326, 63_326)]
     october = results.burst_slices.filter(pl.lit(date(2014, 10, 15)).is_between("first_day", "last_day"))

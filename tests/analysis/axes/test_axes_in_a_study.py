@@ -55,7 +55,7 @@ def test_a_planted_connotation_reaches_the_report_and_a_new_axis_trains_nothing(
     ]
     assert set(results.axis_targets.filter("significant")["word"]) == set(TURNED)
     assert results.word_maps["word"].n_unique() == 1
-    assert "masks leans more to “bad”" in page(tmp_path)
+    assert "“masks” leans more to “bad”" in page(tmp_path)
     assert "The pole “betrayal” is too rare in “D” and “R”" in page(tmp_path)
 
     settings["axes"]["own"] = {"<mood>": {"plus": "JoyA", "minus": ["woea", "taa"]}}

@@ -122,7 +122,10 @@ def test_a_barrier_without_its_table_is_skipped_and_cutoffs_are_settings(tmp_pat
 def test_the_report_freeze_and_forget(tmp_path):
     events = EVENTS | {"wombat": (["us.example", "wombat.example"], None)}
     told = command("run", write(tmp_path, events)).output
-    assert "of 7 events with several publishers: geographic 57%, linguistic 43%" in told
+    assert (
+        "7 news events with several publishers, at least 57% spread across countries, 43% across languages"
+        in told
+    )
     assert "Another 1 had one publisher." in told
     assert "quokka.example" in (tmp_path / "report.html").read_text("utf-8")
     command("freeze", tmp_path, "first")
@@ -167,7 +170,7 @@ def test_what_grouping_by_words_cannot_tell_is_unknown(tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "since they can only be known to cross" in page
     assert "Grouped by text and time: 7 articles, 4 events." in page
-    assert "geographic 33%, linguistic unknown, political 33%" in page
+    assert "at least 33% spread across countries and 33% across political leanings." in page
     assert "These articles are in several languages" in page
     assert "mostly for want of" not in page
 
@@ -176,6 +179,6 @@ def test_what_grouping_by_words_cannot_tell_is_unknown(tmp_path):
 def test_the_report_tells_when_nobody_published_the_articles(tmp_path):
     make(write_study(tmp_path, ["Dam bursts near Avila", "Avila dam bursts"], barriers={}))
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "no article has a url, domain or publisher" in page
+    assert "no article has a publisher or a web address" in page
     assert "had several publishers" not in page
     assert UNMATCHED_FILE not in page

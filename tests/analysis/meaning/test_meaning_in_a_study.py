@@ -81,7 +81,7 @@ def test_the_planted_words_lead_the_table_and_the_report(planted):
     assert f"<mark>{NAME.title()}</mark> &lt;b&gt;" in page
     assert "could not be tested. Untested: 2019 and 2020 (under 30 uses)." in page
     assert "Untested: it needs 30 uses on each side" in page
-    assert f"Names: {NAME}." in page
+    assert f"Names: “{NAME}”." in page
 
 
 @needs_chromium

@@ -33,7 +33,7 @@ def tell(reader: Reader) -> Iterator[Finding]:
     if not totals:
         yield Finding("Barriers", "barriers", "No barrier was judged, as the study has no news article.")
     elif not names_publishers(reader):
-        text = "No barrier was judged, as no article has a url, domain or publisher."
+        text = "No barrier was judged, as no article has a publisher or a web address."
         yield Finding("Barriers", "barriers", text)
     elif not totals[0].several:
         text = f"No barrier is known to be crossed: each of the {counted(totals[0].single, 'event')} has one publisher."

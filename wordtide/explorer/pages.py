@@ -18,7 +18,7 @@ from wordtide.core.study import REPORT_FILE
 from wordtide.display.reading import Reader
 from wordtide.explorer.snapshot import Snapshot, kept, version_of
 from wordtide.report.page import render_report
-from wordtide.report.script import as_json, policy, script
+from wordtide.report.script import as_json, joined, policy, script
 
 _DATA_START = '<script type="application/json" id="data">'
 _FOLDER = Path(__file__).parent
@@ -30,10 +30,6 @@ class Page(NamedTuple):
     markup: str
     policy: str
     """Sent as a header, it lets no script run but the explorer's own, whoever made the study's report.html."""
-
-
-def _joined(*paths: Path) -> Markup:
-    return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
 
 
 def _written_report(snapshot: Snapshot) -> str | None:
@@ -65,7 +61,7 @@ def drawn_page(snapshot: Snapshot) -> Page:
     data = json.loads(rest.partition("</script>")[0])
     data |= {"live": True, "palette": data["palette"] | looks}
     markup = markup.replace(escape(policy(script())), escape(allowed), 1)
-    markup = markup.replace("</style>", f"{_joined(*sorted(_FOLDER.glob('scripts/*.css')))}</style>", 1)
+    markup = markup.replace("</style>", f"{joined(sorted(_FOLDER.glob('scripts/*.css')))}</style>", 1)
     ending = f'</script>\n<script type="module">{code}</script>\n</body>\n</html>\n'
     return Page(f"{markup}{_DATA_START}{as_json(data)}{ending}", allowed)
 
@@ -82,6 +78,6 @@ def live_page(snapshot: Snapshot, erasure: str) -> Page:
 @cache
 def gate_page() -> Page:
     """For a visit without the token, and for the time in which there are no whole results."""
-    code, sheets = _joined(_FOLDER / "connection.js", _FOLDER / "gate.js"), PACKAGE / "report" / "templates"
-    style = _joined(sheets / "report.css", sheets / "controls.css", _FOLDER / "scripts" / "client.css")
-    return Page(_joined(_FOLDER / "gate.html").format(style=style, script=code), policy(code, is_live=True))
+    code, sheets = joined([_FOLDER / "connection.js", _FOLDER / "gate.js"]), PACKAGE / "report" / "templates"
+    style = joined([sheets / "report.css", sheets / "controls.css", _FOLDER / "scripts" / "client.css"])
+    return Page(joined([_FOLDER / "gate.html"]).format(style=style, script=code), policy(code, is_live=True))

@@ -20,14 +20,14 @@ _FIRST = ("dom", "posts")
 def script(added: tuple[Path, ...] = ()) -> Markup:
     """The shared scripts and each analysis' own, as one module. `reading` and the `added` come when all is drawn."""
     own = [path for analysis in ANALYSES for path in sorted(folder_of(analysis).glob("report/*.js"))]
-    return _joined([*_shared(), *own, _FOLDER / "reading.js", *added])
+    return joined([*_shared(), *own, _FOLDER / "reading.js", *added])
 
 
 @cache
 def section_script(analysis: str) -> Markup:
     """Those that one section needs in a notebook, which has no bar to search in and no review to save."""
     paths = [*_shared(), *sorted(folder_of(analysis).glob("report/*.js"))]
-    return _joined([path for path in paths if path.stem not in ("search", "review")])
+    return joined([path for path in paths if path.stem not in ("search", "review")])
 
 
 def _shared() -> list[Path]:
@@ -35,7 +35,8 @@ def _shared() -> list[Path]:
     return [*(_FOLDER / f"{name}.js" for name in _FIRST), *others]
 
 
-def _joined(paths: list[Path]) -> Markup:
+def joined(paths: list[Path]) -> Markup:
+    """Files of the package, as one piece of markup."""
     return Markup("\n".join(path.read_text(encoding="utf-8") for path in paths))
 
 

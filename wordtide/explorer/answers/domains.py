@@ -48,9 +48,7 @@ def domain(snapshot: Snapshot, asked: Seed) -> object:
     about = {
         "seed": spaced(word),
         "is_kept": word in seed_words(study),
-        "phrases": [
-            spaced(phrase) for phrase in WordForms(study).phrases_with(word) if _is_found(study, phrase)
-        ],
+        "phrases": _found_phrases(study, word),
         "is_followed": follows_seeds(study.settings),
         "could_be_followed": follows_seeds(_with_seed(study, word)) and not study.settings.seeds,
     }
@@ -85,9 +83,10 @@ def _word_of(study: Study, typed: str) -> str:
     return WordForms(study).word_of("_".join(tokens))
 
 
-def _is_found(study: Study, phrase: str) -> bool:
-    """Whether Wordtide joined it unasked. No such phrase takes in a seed."""
-    return phrase not in {target for _, target in Vocabulary.of(study).replacements}
+def _found_phrases(study: Study, word: str) -> list[str]:
+    """The word's phrases that Wordtide joined unasked. No such phrase takes in a seed."""
+    asked_for = {target for _, target in Vocabulary.of(study).replacements}
+    return [spaced(phrase) for phrase in WordForms(study).phrases_with(word) if phrase not in asked_for]
 
 
 def _with_seed(study: Study, word: str) -> Settings:
